@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace locus::trigger {
+
+/// How a column's values lie in a batch. A boolean is one byte, 0 or 1.
+enum class ValueType : std::uint8_t {
+  boolean,
+  int8,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  uint32,
+  int64,
+  uint64,
+  float32,
+  float64
+};
+
+/// One column of a file.
+struct Branch {
+  /// As menus spell it: member `pt` of the records `Muon` is `Muon_pt`.
+  std::string name;
+  ValueType type = ValueType::float64;
+  /// A list of values per event, not one value.
+  bool is_list = false;
+  /// Empty if menus can use the branch; otherwise what it holds ("strings", "lists of lists").
+  std::string unusable;
+  /// The file says that the branch is a list but not of what: JSON Lines in which it is always `[]`.
+  bool is_untyped = false;
+};
+
+/// The branches of a file, in the file's order, with distinct names.
+using Schema = std::vector<Branch>;
+
+}  // namespace locus::trigger

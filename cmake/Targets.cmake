@@ -1,0 +1,44 @@
+# How locus's own targets are compiled, linked and installed.
+
+# Warnings and processor flags. They stay private: a consumer chooses its own.
+function(locus_own_target target)
+  target_compile_features(${target} PRIVATE cxx_std_17)
+  target_compile_options(${target} PRIVATE -Wall -Wextra
+    $<$<BOOL:${LOCUS_WARNINGS_AS_ERRORS}>:-Werror> $<$<BOOL:${LOCUS_NATIVE}>:-march=native>)
+endfunction()
+
+# Marks a target that includes no Kokkos. Where the project's compiler is a GPU compiler, the host
+# compiler builds it instead: ROOT's and Arrow's headers are not written for nvcc or hipcc.
+function(locus_host_target target)
+  locus_own_target(${target})
+  if(CMAKE_CXX_COMPILER MATCHES "(hipcc|nvcc_wrapper)$")
+    find_program(LOCUS_HOST_COMPILER NAMES c++ g++ REQUIRED DOC "Compiles the code that includes no Kokkos")
+    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER
+      "${PROJECT_SOURCE_DIR}/cmake/swap-compiler;${CMAKE_CXX_COMPILER_LAUNCHER};${LOCUS_HOST_COMPILER};--")
+  endif()
+endfunction()
+
+# Gives a library its include/ folder and installs both, as locus::<name>.
+function(locus_export target name)
+  add_library(locus::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS ${target} EXPORT locusTargets)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    target_include_directories(${target} INTERFACE
+      $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    install(DIRECTORY include/ TYPE INCLUDE)
+  endif()
+endfunction()
+
+# Links imported targets that no public header shows. The installed package names their files, so
+# that find_package(locus) need not load ROOT's or Arrow's CMake code into a consumer's project.
+function(locus_link_hidden target)
+  foreach(dependency IN LISTS ARGN)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${dependency}>)
+    get_target_property(type ${dependency} TYPE)
+    if(NOT type STREQUAL INTERFACE_LIBRARY)
+      get_target_property(file ${dependency} LOCATION)
+      target_link_libraries(${target} INTERFACE $<INSTALL_INTERFACE:$<LINK_ONLY:${file}>>)
+    endif()
+  endforeach()
+endfunction()

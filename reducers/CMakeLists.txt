@@ -1,0 +1,3 @@
+add_library(locus INTERFACE)
+target_link_libraries(locus INTERFACE locus::core)
+locus_export(locus locus)

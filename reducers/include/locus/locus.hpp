@@ -1,0 +1,5 @@
+#pragma once
+
+// The whole library.
+
+#include <locus/core/host_device.hpp>

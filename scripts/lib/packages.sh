@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Installs packages from the system's apt sources and from conda-forge.
+
+BUILD_PACKAGES=(g++ cmake ninja-build libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev
+  libsleef-dev libgtest-dev libgmock-dev libbenchmark-dev)
+
+install_system_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "no apt here, so the equivalents of these must be installed already: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "ask an administrator to run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "installing ${missing[*]}"
+  quietly "${as_root[@]}" apt-get update || say "apt-get update failed; trying the lists at hand"
+  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+conda_client() { command -v micromamba || command -v mamba || command -v conda; }
+
+# conda_environment PACKAGE... FOLDER
+conda_environment() {
+  local packages=("${@:1:$#-1}") folder=${*: -1}
+  say "installing ${packages[*]} from conda-forge into $folder"
+  quietly "$(conda_client)" create -y -p "$folder" --override-channels -c conda-forge "${packages[@]}"
+}

@@ -1,0 +1,34 @@
+find_package(GTest REQUIRED)
+
+add_library(locus_test_main STATIC main.cpp)
+target_link_libraries(locus_test_main PUBLIC GTest::gmock PRIVATE locus::core)
+locus_own_target(locus_test_main)
+
+# locus_add_test(NAME [HOST] SOURCES file... [LIBRARIES target...])
+# A GoogleTest program. A HOST one includes no Kokkos and runs once; the others start Kokkos and run
+# with one and with two threads.
+function(locus_add_test name)
+  cmake_parse_arguments(test HOST "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${test_SOURCES})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name} PRIVATE ${test_LIBRARIES})
+  if(test_HOST)
+    locus_host_target(${name})
+    target_link_libraries(${name} PRIVATE GTest::gmock_main)
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    return()
+  endif()
+  locus_own_target(${name})
+  target_link_libraries(${name} PRIVATE locus_test_main)
+  foreach(threads 1 2)
+    add_test(NAME ${name}.threads${threads} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name}.threads${threads} PROPERTIES
+      ENVIRONMENT "OMP_NUM_THREADS=${threads};OMP_PROC_BIND=false" PROCESSORS ${threads})
+  endforeach()
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(reducers)
+if(LOCUS_BUILD_TRIGGER)
+  add_subdirectory(trigger)
+endif()
