@@ -1,0 +1,77 @@
+#pragma once
+
+// The one home for what differs between Kokkos versions and between backends.
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+/// 1 while the compiler generates GPU code, 0 while it generates host code.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define LOCUS_DEVICE_PASS 1
+#else
+#define LOCUS_DEVICE_PASS 0
+#endif
+
+/// `LOCUS_IF_ON_DEVICE((statements))` and `LOCUS_IF_ON_HOST((statements))` keep their statements, in a block
+/// of their own, on one side only. Kokkos has the like from 3.6.
+#define LOCUS_STRIP_PARENTHESES(...) __VA_ARGS__
+#if LOCUS_DEVICE_PASS
+#define LOCUS_IF_ON_DEVICE(code) \
+  { LOCUS_STRIP_PARENTHESES code }
+#define LOCUS_IF_ON_HOST(code) \
+  {}
+#else
+#define LOCUS_IF_ON_DEVICE(code) \
+  {}
+#define LOCUS_IF_ON_HOST(code) \
+  { LOCUS_STRIP_PARENTHESES code }
+#endif
+
+/// Unrolls the following loop, whose trip count is a constant, so that the arrays it indexes stay in
+/// registers.
+#if LOCUS_DEVICE_PASS || defined(__clang__)
+#define LOCUS_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define LOCUS_UNROLL
+#else
+#define LOCUS_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+namespace locus {
+
+/// Host memory that the GPU reads and writes directly. Plain host memory in a build without a GPU.
+#if defined(KOKKOS_ENABLE_CUDA)
+using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_HIP) && KOKKOS_VERSION >= 40000
+using PinnedSpace = Kokkos::HIPHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_HIP)
+using PinnedSpace = Kokkos::Experimental::HIPHostPinnedSpace;
+#else
+using PinnedSpace = Kokkos::HostSpace;
+#endif
+
+/// Whether kernels on `ExecutionSpace` can read and write `MemorySpace`.
+template <class ExecutionSpace, class MemorySpace>
+inline constexpr bool can_access = Kokkos::SpaceAccessibility<ExecutionSpace, MemorySpace>::accessible;
+
+/// Whether `ExecutionSpace` runs on the CPU.
+template <class ExecutionSpace>
+inline constexpr bool is_host_space = can_access<ExecutionSpace, Kokkos::HostSpace>;
+
+/// Whether `T` is a `Kokkos::View`.
+template <class T>
+inline constexpr bool is_view = Kokkos::is_view<T>::value;
+
+/// The rank of a View, and -1 for any other type.
+template <class T, class = void>
+inline constexpr int view_rank = -1;
+template <class T>
+inline constexpr int view_rank<T, std::enable_if_t<is_view<T>>> = static_cast<int>(T::traits::rank);
+
+/// A range with 64-bit indices. Kokkos's default is 32 bits wide on CUDA and HIP.
+template <class ExecutionSpace>
+using RangePolicy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
+
+}  // namespace locus

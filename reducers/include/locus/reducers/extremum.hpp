@@ -1,0 +1,99 @@
+#pragma once
+
+// Results of location reductions, and the one total order on (value, index) behind all of them.
+
+#include <locus/core/host_device.hpp>
+#include <locus/core/nan.hpp>
+
+#include <cstdint>
+
+namespace locus {
+
+/// What a search does with NaN.
+enum class NanRule : unsigned char {
+  first_wins,  ///< The NaN of lowest index is both the minimum and the maximum.
+  skip         ///< NaN is ignored.
+};
+inline constexpr NanRule skip_nan = NanRule::skip;
+
+/// Which end of the order a search is after.
+enum class Goal : unsigned char { min, max };
+
+/// A value and where it was found. Before anything is found, `index` is -1 and `value` is zero.
+template <class T>
+struct Extremum {
+  T value{};
+  std::int64_t index = -1;
+
+  LOCUS_HOST_DEVICE constexpr bool found() const { return index >= 0; }
+};
+
+/// Whether `a` is a better answer than `b`.
+///
+/// The order is total: NaN comes first, then the numbers from the best to the worst, then "not found". Equal
+/// values (-0.0 and +0.0 are equal, and so are all NaNs) go by lowest index.
+template <Goal goal, class T>
+LOCUS_HOST_DEVICE bool precedes(Extremum<T> const& a, Extremum<T> const& b) {
+  // Bitwise operators keep this free of branches, which short searches would mispredict.
+  bool const a_nan = is_nan(a.value);
+  bool const b_nan = is_nan(b.value);
+  bool const numbers = !compiler_ignores_nan | !(a_nan | b_nan);
+  bool const better =
+      (numbers & (goal == Goal::min ? a.value < b.value : b.value < a.value)) | (a_nan & !b_nan);
+  bool const equal = (numbers & (a.value == b.value)) | (a_nan & b_nan);
+  bool const a_found = a.found();
+  bool const b_found = b.found();
+  return a_found & (!b_found | better | (equal & (a.index < b.index)));
+}
+
+/// The best (value, index) seen so far. Whatever the order of the updates and joins, the outcome is the same.
+template <class T, Goal goal>
+struct Best : Extremum<T> {
+  using element_type = T;
+
+  /// Considers `value`, found at `index`, which must not be negative.
+  LOCUS_HOST_DEVICE void update(T value, std::int64_t index, NanRule rule = NanRule::first_wins) {
+    bool const skipped = (rule == NanRule::skip) & is_nan(value);
+    Extremum<T> const candidate{value, index};
+    keep_if(!skipped & precedes<goal>(candidate, *this), candidate);
+  }
+
+  /// Considers the outcome of another search, which may have found nothing.
+  LOCUS_HOST_DEVICE void join(Extremum<T> const& other) { keep_if(precedes<goal>(other, *this), other); }
+
+ private:
+  LOCUS_HOST_DEVICE void keep_if(bool wins, Extremum<T> const& candidate) {
+    this->value = wins ? candidate.value : this->value;
+    this->index = wins ? candidate.index : this->index;
+  }
+};
+
+template <class T>
+using Minimum = Best<T, Goal::min>;
+template <class T>
+using Maximum = Best<T, Goal::max>;
+
+/// The minimum and the maximum seen so far.
+template <class T>
+struct Extrema {
+  using element_type = T;
+
+  Minimum<T> min;
+  Maximum<T> max;
+
+  LOCUS_HOST_DEVICE constexpr bool found() const { return min.found(); }
+
+  /// Considers `value`, found at `index`, which must not be negative.
+  LOCUS_HOST_DEVICE void update(T value, std::int64_t index, NanRule rule = NanRule::first_wins) {
+    min.update(value, index, rule);
+    max.update(value, index, rule);
+  }
+
+  /// Considers the outcome of another search, which may have found nothing.
+  LOCUS_HOST_DEVICE void join(Extrema const& other) {
+    min.join(other.min);
+    max.join(other.max);
+  }
+};
+
+}  // namespace locus
