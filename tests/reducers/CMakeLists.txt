@@ -1,0 +1,1 @@
+locus_add_test(reductions_test SOURCES launch_test.cpp LIBRARIES locus::locus)

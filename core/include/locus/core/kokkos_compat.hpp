@@ -5,6 +5,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
+#include <string>
 #include <type_traits>
 
 /// 1 while the compiler generates GPU code, 0 while it generates host code.
@@ -69,6 +70,25 @@ template <class T, class = void>
 inline constexpr int view_rank = -1;
 template <class T>
 inline constexpr int view_rank<T, std::enable_if_t<is_view<T>>> = static_cast<int>(T::traits::rank);
+
+/// How a reducing functor's own `join` must take its arguments.
+#if KOKKOS_VERSION < 30700
+template <class T>
+using JoinArgument = T volatile;
+#else
+template <class T>
+using JoinArgument = T;
+#endif
+
+/// Waits for the work queued on `space`. Unlike Kokkos's unlabelled fence, it builds no string.
+template <class ExecutionSpace>
+void fence(ExecutionSpace const& space, [[maybe_unused]] std::string const& label) {
+#if KOKKOS_VERSION < 30500
+  space.fence();
+#else
+  space.fence(label);
+#endif
+}
 
 /// A range with 64-bit indices. Kokkos's default is 32 bits wide on CUDA and HIP.
 template <class ExecutionSpace>
