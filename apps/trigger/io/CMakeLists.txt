@@ -1,0 +1,44 @@
+find_package(Threads REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+find_package(ROOT 6.36 CONFIG QUIET COMPONENTS Tree ROOTNTuple)
+find_package(Parquet CONFIG QUIET)
+
+locus_trigger_library(trigger_io
+  batch.cpp batch_reader.cpp column_file.cpp input_file.cpp open_event_file.cpp
+  json/json_file.cpp json/json_layout.cpp)
+locus_host_target(locus_trigger_io)
+locus_link_hidden(locus_trigger_io fmt::fmt Threads::Threads)
+target_include_directories(locus_trigger_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+target_compile_features(locus_trigger_io PRIVATE cxx_std_20)
+target_compile_definitions(locus_trigger_io PRIVATE
+  LOCUS_HAS_ROOT=$<BOOL:${ROOT_FOUND}> LOCUS_HAS_ARROW=$<BOOL:${Parquet_FOUND}>)
+
+# Links a format's libraries so that programs find them wherever they are run from. conda-forge's
+# need the newer C++ library that lies beside them, which must come before the compiler's own.
+function(link_format_libraries first)
+  get_target_property(file ${first} LOCATION)
+  cmake_path(GET file PARENT_PATH folder)
+  locus_link_hidden(locus_trigger_io ${ARGV})
+  if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    target_link_libraries(locus_trigger_io PRIVATE -Wl,-rpath,${folder})
+    if(EXISTS ${folder}/libstdc++.so)
+      target_link_libraries(locus_trigger_io PRIVATE ${folder}/libstdc++.so)
+    endif()
+  endif()
+endfunction()
+
+set(formats "JSON Lines")
+if(ROOT_FOUND)
+  string(APPEND formats ", TTree and RNTuple (ROOT ${ROOT_VERSION})")
+  target_sources(locus_trigger_io PRIVATE
+    root/leaf_list.cpp root/rntuple_file.cpp root/root_keys.cpp root/root_runtime.cpp root/root_tree.cpp
+    root/ttree_column.cpp root/ttree_file.cpp)
+  target_compile_definitions(locus_trigger_io PRIVATE LOCUS_ROOT_BIN="${ROOT_BINDIR}")
+  link_format_libraries(ROOT::Tree ROOT::ROOTNTuple ROOT::RIO ROOT::Core)
+endif()
+if(Parquet_FOUND)
+  string(APPEND formats ", Parquet and Arrow IPC (Arrow ${Parquet_VERSION})")
+  target_sources(locus_trigger_io PRIVATE arrow/ipc_file.cpp arrow/parquet_file.cpp)
+  link_format_libraries(Parquet::parquet_shared Arrow::arrow_shared)
+endif()
+message(STATUS "locus: event files: ${formats}")

@@ -45,7 +45,7 @@ class EventFile {
   /// has about `events` entries, or more where the file's layout demands it.
   virtual std::vector<EntryRange> pieces(std::int64_t events) const = 0;
 
-  /// May be called from several threads at once.
+  /// May be called from several threads at once. The file must outlive its readers.
   virtual std::unique_ptr<EventReader> reader(ColumnRequest const& request) const = 0;
 };
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <locus/trigger/event_file.hpp>
+
+#include <memory>
+#include <string>
+
+// The ways into each format. They throw any std::exception, whose text is the cause alone.
+namespace locus::trigger::io {
+
+// Calls under `if constexpr` on these need no definition in a build that leaves the format out.
+constexpr bool has_root = LOCUS_HAS_ROOT != 0;
+constexpr bool has_arrow = LOCUS_HAS_ARROW != 0;
+
+std::unique_ptr<EventFile> open_root(std::string const& path, std::string const& tree);
+std::unique_ptr<EventFile> open_parquet(std::string const& path);
+std::unique_ptr<EventFile> open_arrow_file(std::string const& path);
+std::unique_ptr<EventFile> open_arrow_stream(std::string const& path);
+std::unique_ptr<EventFile> open_json_lines(std::string const& path);
+
+}  // namespace locus::trigger::io

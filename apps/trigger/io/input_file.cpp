@@ -1,0 +1,49 @@
+#include "io/input_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+namespace locus::trigger::io {
+
+InputFile::InputFile(std::string const& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) throw Failure(std::strerror(errno));
+  if (S_ISDIR(status.st_mode)) throw Failure("is a folder; name the files in it");
+  if (!S_ISREG(status.st_mode)) throw Failure("is a pipe or a device; save the events to a file first");
+  size_ = status.st_size;
+  descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor_ < 0) throw Failure(std::strerror(errno));
+}
+
+InputFile::~InputFile() { ::close(descriptor_); }
+
+void InputFile::expect(std::int64_t position, std::int64_t count) const {
+  if (position < 0 || count < 0 || position > size_ - count) {
+    throw Failure(fmt::format("the file is cut off or damaged: it has {} bytes, but refers to {} at byte {}",
+                              size_, count, position));
+  }
+}
+
+void InputFile::read(std::int64_t position, std::int64_t count, char* destination) const {
+  expect(position, count);
+  for (std::int64_t done = 0; done < count;) {
+    auto const got = ::pread(descriptor_, destination + done, count - done, position + done);
+    if (got == 0) throw Failure("the file was cut off while it was being read");
+    if (got < 0 && errno != EINTR) throw Failure(std::strerror(errno));
+    if (got > 0) done += got;
+  }
+}
+
+std::string InputFile::read(std::int64_t position, std::int64_t count) const {
+  expect(position, count);
+  std::string bytes(count, '\0');
+  read(position, count, bytes.data());
+  return bytes;
+}
+
+}  // namespace locus::trigger::io

@@ -1,0 +1,55 @@
+#include <locus/trigger/error.hpp>
+#include <locus/trigger/event_file.hpp>
+
+#include <algorithm>
+#include <string_view>
+
+#include "io/formats.hpp"
+#include "io/input_file.hpp"
+
+namespace locus::trigger {
+namespace {
+
+using namespace io;
+using namespace std::string_view_literals;
+
+[[maybe_unused]] Failure left_out(std::string const& format, std::string const& library) {
+  return Failure("is " + format + " file, but this locus was built without " + library);
+}
+
+std::unique_ptr<EventFile> open_by_content(std::string const& path, std::string const& tree) {
+  InputFile const file(path);
+  if (file.size() == 0) throw Failure("the file is empty");
+  std::string const head = file.read(0, std::min<std::int64_t>(file.size(), 4096));
+  auto const begins = [&](std::string_view magic) { return head.compare(0, magic.size(), magic) == 0; };
+
+  if (begins("root\0"sv)) {
+    if constexpr (has_root) return open_root(path, tree);
+    throw left_out("a ROOT", "ROOT");
+  }
+  if (begins("PAR1")) {
+    if constexpr (has_arrow) return open_parquet(path);
+    throw left_out("a Parquet", "Arrow");
+  }
+  if (begins("ARROW1") || begins("\xff\xff\xff\xff")) {
+    if constexpr (has_arrow) return begins("ARROW1") ? open_arrow_file(path) : open_arrow_stream(path);
+    throw left_out("an Arrow IPC", "Arrow");
+  }
+  auto const text = head.find_first_not_of(" \t\r\n", begins("\xef\xbb\xbf") ? 3 : 0);
+  if (text == std::string::npos || head[text] == '{') return open_json_lines(path);
+
+  if (head[text] == '[') throw Failure("is a JSON array, but JSON Lines has one object a line and no array");
+  if (begins("\xff\xfe") || begins("\xfe\xff")) throw Failure("is UTF-16 text; save it as UTF-8");
+  if (begins("\x1f\x8b")) throw Failure("is compressed with gzip; unpack it first");
+  throw Failure("is not a ROOT, Parquet, Arrow IPC or JSON Lines file");
+}
+
+}  // namespace
+
+std::unique_ptr<EventFile> open_event_file(std::string const& path, std::string const& tree) try {
+  return open_by_content(path, tree);
+} catch (std::exception const& failure) {
+  throw Error(path + ": " + failure.what());
+}
+
+}  // namespace locus::trigger

@@ -1,0 +1,97 @@
+#include "io/root/leaf_list.hpp"
+
+#include <array>
+#include <string_view>
+
+#include "io/values.hpp"
+
+namespace locus::trigger::io {
+namespace {
+
+struct LeafClass {
+  std::string_view name;
+  ValueType type;
+  ValueType unsigned_type;
+};
+
+constexpr std::array<LeafClass, 10> leaf_classes{{{"TLeafO", ValueType::boolean, ValueType::boolean},
+                                                  {"TLeafB", ValueType::int8, ValueType::uint8},
+                                                  {"TLeafS", ValueType::int16, ValueType::uint16},
+                                                  {"TLeafI", ValueType::int32, ValueType::uint32},
+                                                  {"TLeafL", ValueType::int64, ValueType::uint64},
+                                                  {"TLeafG", ValueType::int64, ValueType::uint64},
+                                                  {"TLeafF", ValueType::float32, ValueType::float32},
+                                                  {"TLeafF16", ValueType::float32, ValueType::float32},
+                                                  {"TLeafD", ValueType::float64, ValueType::float64},
+                                                  {"TLeafD32", ValueType::float64, ValueType::float64}}};
+
+/// Brackets with a comma hold a packed type's range, not a dimension.
+int dimensions(std::string_view title) {
+  int count = 0;
+  for (auto open = title.find('['); open != std::string_view::npos; open = title.find('[', open + 1)) {
+    if (title.find(']', open) < title.find(',', open)) ++count;
+  }
+  return count;
+}
+
+/// Its width stays 0 if it is not a number.
+TreeLeaf typed_leaf(LeafDeclaration const& declared, SetPacking set_packing) {
+  TreeLeaf leaf;
+  auto const* found = std::find_if(leaf_classes.begin(), leaf_classes.end(),
+                                   [&](LeafClass const& known) { return known.name == declared.class_name; });
+  if (found == leaf_classes.end()) {
+    leaf.branch.unusable = declared.class_name == "TLeafC" ? "strings" : "objects that are not split";
+    return leaf;
+  }
+  if (declared.length < 1 || declared.length > (1 << 27))
+    throw Failure("damaged: an array's length is absurd");
+  leaf.branch.type = declared.is_unsigned ? found->unsigned_type : found->type;
+  leaf.width = width_of(leaf.branch.type);
+  if (is_packed(declared)) set_packing(leaf, declared.title);
+
+  bool const is_counted = !declared.counter.empty();
+  int const rank = std::max(dimensions(declared.title), (is_counted ? 1 : 0) + (declared.length > 1 ? 1 : 0));
+  leaf.branch.is_list = rank > 0;
+  if (rank > 1) leaf.branch.unusable = "lists of lists";
+  (is_counted ? leaf.own.per_count : leaf.own.fixed) = leaf.width * declared.length;
+  leaf.counter = declared.counter;
+  return leaf;
+}
+
+}  // namespace
+
+bool is_packed(LeafDeclaration const& leaf) {
+  return leaf.class_name == "TLeafF16" || leaf.class_name == "TLeafD32";
+}
+
+void add_leaf_list(std::string const& branch, int source, std::vector<LeafDeclaration> const& declarations,
+                   SetPacking set_packing, std::vector<TreeLeaf>& leaves) {
+  std::size_t const first = leaves.size();
+  CountedBytes entry;
+  std::string counter;
+  // An entry's size tells its count only if nothing but one counter makes the size vary.
+  bool is_sized = true;
+  for (LeafDeclaration const& declared : declarations) {
+    TreeLeaf leaf = typed_leaf(declared, set_packing);
+    leaf.branch.name =
+        declarations.size() == 1 ? branch.substr(0, branch.find('[')) : branch + "." + declared.name;
+    leaf.source = source;
+    leaf.before = entry;
+    if (!is_sized && leaf.branch.unusable.empty())
+      leaf.branch.unusable = "values after a leaf of unknown size";
+    if (counter.empty()) counter = leaf.counter;
+    is_sized = is_sized && leaf.width > 0 && (leaf.counter.empty() || leaf.counter == counter);
+    entry = {entry.fixed + leaf.own.fixed, entry.per_count + leaf.own.per_count};
+    leaves.push_back(std::move(leaf));
+  }
+  for (std::size_t i = first; i < leaves.size(); ++i) {
+    TreeLeaf& leaf = leaves[i];
+    leaf.entry = is_sized ? entry : CountedBytes{leaf.before.fixed + leaf.own.fixed, 0};
+    leaf.entry_is_sized = is_sized;
+    if (!is_sized && leaf.before.per_count + leaf.own.per_count > 0 && leaf.branch.unusable.empty()) {
+      leaf.branch.unusable = "a leaf list with several parts of varying size";
+    }
+  }
+}
+
+}  // namespace locus::trigger::io

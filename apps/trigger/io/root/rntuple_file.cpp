@@ -1,0 +1,207 @@
+#include <ROOT/RNTupleReader.hxx>
+
+#include <map>
+
+#include "io/column_file.hpp"
+#include "io/root/rntuple_leaves.hpp"
+#include "io/root/root_keys.hpp"
+#include "io/root/root_runtime.hpp"
+#include "io/values.hpp"
+
+namespace locus::trigger::io {
+namespace {
+
+/// Runs `step`, turning whatever ROOT has to say into one Failure.
+template <class Step>
+auto with_root(Step const& step) {
+  RootMessages const messages;
+  try {
+    return step();
+  } catch (ROOT::RException const& failure) {
+    throw Failure("damaged or unsupported: " + root_cause(failure));
+  }
+}
+
+/// What the columns of one reader share. Opened by name, an RNTuple needs no interpreter.
+struct OpenRNTuple {
+  OpenRNTuple(std::string const& path, std::string const& name) : file(path) {
+    ROOT::RNTupleReadOptions options;
+    // The cache would bring a thread of its own, and hold whole clusters in memory.
+    options.SetClusterCache(ROOT::RNTupleReadOptions::EClusterCache::kOff);
+    options.SetUseImplicitMT(ROOT::RNTupleReadOptions::EImplicitMT::kOff);
+    reader = ROOT::RNTupleReader::Open(name, file.plain_name(), options);
+
+    std::map<std::int64_t, ROOT::DescriptorId_t> by_entry;
+    for (auto const& cluster : reader->GetDescriptor().GetClusterIterable()) {
+      if (cluster.GetNEntries() > 0)
+        by_entry[static_cast<std::int64_t>(cluster.GetFirstEntryIndex())] = cluster.GetId();
+    }
+    for (auto const& [entry, id] : by_entry) {
+      cuts.push_back(entry);
+      clusters.push_back(id);
+    }
+    cuts.push_back(static_cast<std::int64_t>(reader->GetNEntries()));
+  }
+
+  ROOT::RNTupleLocalIndex locate(std::int64_t entry) const {
+    int const unit = unit_of(cuts, entry);
+    return {clusters[unit], static_cast<ROOT::NTupleSize_t>(entry - cuts[unit])};
+  }
+
+  InputFile file;
+  std::unique_ptr<ROOT::RNTupleReader> reader;
+  Cuts cuts;
+  std::vector<ROOT::DescriptorId_t> clusters;
+};
+
+/// Reads runs of one field's values into memory of the caller's.
+class FieldBulk {
+ public:
+  template <class T>
+  explicit FieldBulk(ROOT::RNTupleView<T> view)
+      : FieldBulk(std::make_shared<ROOT::RNTupleView<T>>(std::move(view))) {}
+
+  void read(ROOT::RNTupleLocalIndex first, std::size_t count, void* to) {
+    if (count == 0) return;
+    bulk_.AdoptBuffer(to, count);
+    bulk_.ReadBulk(first, nullptr, count);
+  }
+
+ private:
+  template <class View>
+  explicit FieldBulk(std::shared_ptr<View> const& view) : view_(view), bulk_(view->CreateBulk()) {}
+
+  std::shared_ptr<void> view_;
+  ROOT::RFieldBase::RBulkValues bulk_;
+};
+
+// Counts are asked for by type: to make their field from its name, ROOT would start the interpreter.
+FieldBulk counts_of(ROOT::RNTupleReader& reader, ROOT::DescriptorId_t field, ValueType type) {
+  if (type == ValueType::uint32)
+    return FieldBulk(reader.GetView<ROOT::RNTupleCardinality<std::uint32_t>>(field));
+  return FieldBulk(reader.GetView<ROOT::RNTupleCardinality<std::uint64_t>>(field));
+}
+
+/// The offsets of a collection, read once for all the fields that share their column.
+class CollectionOffsets {
+ public:
+  CollectionOffsets(ROOT::RNTupleReader& reader, ROOT::DescriptorId_t field)
+      : ranges_(reader.GetCollectionView(field)), bulk_(counts_of(reader, field, ValueType::uint64)) {}
+
+  void read(ROOT::RNTupleLocalIndex first, std::size_t count) {
+    if (first == first_ && count == sizes_.size()) return;
+    if (first == first_ + sizes_.size()) {
+      first_element += offsets.back();
+    } else {
+      first_element = first.GetIndexInCluster() == 0
+                          ? 0
+                          : (*ranges_.GetCollectionRange(first).begin()).GetIndexInCluster();
+    }
+    first_ = {};
+    sizes_.resize(count);
+    offsets.resize(count + 1);
+    bulk_.read(first, count, sizes_.data());
+    std::uint64_t total = 0;
+    std::uint64_t all_bits = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      total += sizes_[i];
+      all_bits |= sizes_[i];
+      offsets[i + 1] = static_cast<std::int32_t>(total);
+    }
+    if (all_bits > INT32_MAX) throw Failure("damaged: the offsets of its lists are out of order");
+    to_offset(total);
+    first_ = first;
+  }
+
+  std::uint64_t first_element = 0;
+  std::vector<std::int32_t> offsets;
+
+ private:
+  ROOT::RNTupleCollectionView ranges_;
+  FieldBulk bulk_;
+  ROOT::RNTupleLocalIndex first_;
+  std::vector<std::uint64_t> sizes_;
+};
+
+class RNTupleColumn final : public ColumnReader {
+ public:
+  RNTupleColumn(std::shared_ptr<OpenRNTuple> open, RNTupleLeaf const& leaf,
+                std::shared_ptr<CollectionOffsets> collection)
+      : open_(std::move(open)),
+        leaf_(leaf),
+        collection_(std::move(collection)),
+        bulk_(leaf.is_count ? counts_of(*open_->reader, leaf.field, leaf.branch.type)
+                            : FieldBulk(open_->reader->GetView<void>(leaf.field))) {}
+
+  std::int64_t unit_end(std::int64_t entry) override { return open_->cuts[unit_of(open_->cuts, entry) + 1]; }
+
+  std::int32_t const* read(EntryRange entries, Buffer* values) override {
+    return with_root([&] {
+      ROOT::RNTupleLocalIndex const start = open_->locate(entries.begin);
+      std::size_t count = entries.end - entries.begin;
+      std::uint64_t first = start.GetIndexInCluster() * leaf_.length;
+      std::int32_t const* offsets = nullptr;
+      if (collection_) {
+        collection_->read(start, count);
+        first = collection_->first_element;
+        offsets = collection_->offsets.data();
+      } else if (leaf_.branch.is_list) {
+        offsets = even_offsets(entries, leaf_.length, even_offsets_);
+      }
+      if (offsets != nullptr) count = offsets[count];
+      if (values != nullptr) {
+        bulk_.read({start.GetClusterId(), first}, count, append(*values, leaf_.branch.type, count));
+      }
+      return offsets;
+    });
+  }
+
+ private:
+  std::shared_ptr<OpenRNTuple> open_;
+  RNTupleLeaf const& leaf_;
+  std::shared_ptr<CollectionOffsets> collection_;
+  FieldBulk bulk_;
+  std::vector<std::int32_t> even_offsets_;
+};
+
+class RNTupleFile final : public ColumnFile {
+ public:
+  RNTupleFile(std::string const& path, std::string const& name)
+      : ColumnFile(path, "ROOT RNTuple '" + name + "'"), name_(name) {
+    OpenRNTuple const open(path, name);
+    leaves_ = RNTupleLeaves(open.reader->GetDescriptor()).leaves;
+    Schema branches;
+    for (auto const& leaf : leaves_) branches.push_back(leaf.branch);
+    // Clusters are few and uneven, and reading can begin at any page, so they make poor pieces.
+    describe(std::move(branches), {0, open.cuts.back()});
+  }
+
+ private:
+  ColumnReaders open_columns(std::vector<int> const& branches) const override {
+    return with_root([&] {
+      auto const open = std::make_shared<OpenRNTuple>(path(), name_);
+      std::map<ROOT::DescriptorId_t, std::shared_ptr<CollectionOffsets>> collections;
+      ColumnReaders columns;
+      for (int const branch : branches) {
+        RNTupleLeaf const& leaf = leaves_[branch];
+        auto& collection = collections[leaf.offsets];
+        if (!collection && leaf.collection != ROOT::kInvalidDescriptorId) {
+          collection = std::make_shared<CollectionOffsets>(*open->reader, leaf.collection);
+        }
+        columns.push_back(std::make_unique<RNTupleColumn>(open, leaf, collection));
+      }
+      return columns;
+    });
+  }
+
+  std::string name_;
+  std::vector<RNTupleLeaf> leaves_;
+};
+
+}  // namespace
+
+std::unique_ptr<EventFile> open_rntuple(std::string const& path, RootKey const& key) {
+  return with_root([&] { return std::make_unique<RNTupleFile>(path, key.name); });
+}
+
+}  // namespace locus::trigger::io

@@ -1,0 +1,225 @@
+// A TTree as ROOT's own classes see it.
+#include <TBasket.h>
+#include <TBranchElement.h>
+#include <TBufferFile.h>
+#include <TClass.h>
+#include <TFile.h>
+#include <TLeaf.h>
+#include <TStreamerElement.h>
+#include <TStreamerInfo.h>
+#include <TTree.h>
+#include <TVirtualCollectionProxy.h>
+
+#include <map>
+
+#include "io/root/leaf_list.hpp"
+#include "io/root/root_runtime.hpp"
+#include "io/values.hpp"
+
+namespace locus::trigger::io {
+namespace {
+
+void set_packing(TreeLeaf& leaf, std::string const& title) {
+  bool const is_float = leaf.branch.type == ValueType::float32;
+  auto const range =
+      std::make_shared<TStreamerElement>("", title.c_str(), 0, 0, is_float ? "Float16_t" : "Double32_t");
+  // An integer within a range, an exponent and a short mantissa, or for a plain Double32_t a float.
+  int const width = range->GetFactor() == 0 && (is_float || range->GetXmin() >= 1) ? 3 : 4;
+  leaf.width = width;
+  leaf.unpack = [=](char const* from, int count, void* to) {
+    thread_local TBufferFile buffer(TBuffer::kRead);
+    buffer.SetBuffer(const_cast<char*>(from), std::size_t{1} * count * width, false);
+    if (is_float) return buffer.ReadFastArrayFloat16(static_cast<float*>(to), count, range.get());
+    buffer.ReadFastArrayDouble32(static_cast<double*>(to), count, range.get());
+  };
+}
+
+/// False if `code`, an EDataType or a streamer's basic type, is no number.
+bool set_number_type(TreeLeaf& leaf, int code, std::string const& title) {
+  static std::map<int, ValueType> const types{
+      {kBool_t, ValueType::boolean},    {kChar_t, ValueType::int8},       {kUChar_t, ValueType::uint8},
+      {kShort_t, ValueType::int16},     {kUShort_t, ValueType::uint16},   {kInt_t, ValueType::int32},
+      {kCounter, ValueType::int32},     {kUInt_t, ValueType::uint32},     {kLong_t, ValueType::int64},
+      {kULong_t, ValueType::uint64},    {kLong64_t, ValueType::int64},    {kULong64_t, ValueType::uint64},
+      {kFloat_t, ValueType::float32},   {kFloat16_t, ValueType::float32}, {kDouble_t, ValueType::float64},
+      {kDouble32_t, ValueType::float64}};
+  auto const found = types.find(code);
+  if (found == types.end()) return false;
+  leaf.branch.type = found->second;
+  leaf.width = width_of(found->second);
+  if (code == kFloat16_t || code == kDouble32_t) set_packing(leaf, title);
+  return true;
+}
+
+/// A std::vector or the like of numbers: a byte count, a version and a length, then the values.
+void describe_container(TBranchElement& branch, TreeLeaf& leaf) {
+  TClass* type = nullptr;
+  EDataType unused{};
+  branch.GetExpectedType(type, unused);
+  std::string const name = type != nullptr ? type->GetName() : branch.GetTypeName();
+  TVirtualCollectionProxy const* container = type != nullptr ? type->GetCollectionProxy() : nullptr;
+  TClass const* element = container != nullptr ? container->GetValueClass() : nullptr;
+  leaf.branch.is_list = container != nullptr;
+  if (name == "string" || name == "TString" || name == "vector<string>") {
+    leaf.branch.unusable = "strings";
+  } else if (element != nullptr && element->GetCollectionProxy() != nullptr) {
+    leaf.branch.unusable = "lists of lists";
+  } else if (container == nullptr || element != nullptr || name.starts_with("bitset") ||
+             !set_number_type(leaf, container->GetType(), "")) {
+    leaf.branch.unusable = "values of type " + name;
+  }
+  leaf.before.fixed = 10;
+  leaf.own.per_count = leaf.width;
+  leaf.states_count = true;
+}
+
+/// A member of a split object, or a container that is not split.
+TreeLeaf describe_element(TBranchElement& branch) {
+  TreeLeaf leaf;
+  std::string const name = branch.GetFullName().Data();
+  leaf.branch.name = name.substr(0, name.find('['));
+  int const code = branch.GetStreamerType();
+  bool const is_basic =
+      branch.GetID() >= 0 && code > 0 && code < TStreamerInfo::kOffsetP + TStreamerInfo::kOffsetL;
+  TStreamerElement const* member =
+      is_basic && branch.GetInfo() != nullptr ? branch.GetInfo()->GetElement(branch.GetID()) : nullptr;
+  int lists = 0;
+  if (member == nullptr || !set_number_type(leaf, code % TStreamerInfo::kOffsetL, member->GetTitle())) {
+    describe_container(branch, leaf);
+    lists = leaf.branch.is_list ? 1 : 0;
+  } else if (code > TStreamerInfo::kOffsetP) {
+    leaf.before.fixed = 1;  // tells whether the pointer is null
+    leaf.own.per_count = leaf.width;
+    lists = 1 + member->GetArrayDim();
+  } else {
+    leaf.own.fixed = leaf.width * std::max(1, member->GetArrayLength());
+    lists = member->GetArrayDim();
+  }
+  if (branch.GetType() == TBranchElement::kClonesMemberNode ||
+      branch.GetType() == TBranchElement::kSTLMemberNode) {
+    leaf.own = {0, leaf.width};
+    leaf.counter = branch.GetBranchCount() != nullptr ? branch.GetBranchCount()->GetFullName().Data() : "";
+    ++lists;
+  }
+  leaf.branch.is_list = lists > 0;
+  if (lists > 1 && leaf.branch.unusable.empty()) leaf.branch.unusable = "lists of lists";
+  leaf.entry = {leaf.before.fixed + leaf.own.fixed, leaf.own.per_count};
+  return leaf;
+}
+
+std::vector<LeafDeclaration> declarations_of(TBranch& branch) {
+  std::vector<LeafDeclaration> declarations;
+  for (TObject const* object : *branch.GetListOfLeaves()) {
+    auto const& leaf = static_cast<TLeaf const&>(*object);
+    TLeaf const* counter = leaf.GetLeafCount();
+    declarations.push_back({leaf.GetName(), leaf.GetTitle(), leaf.ClassName(), leaf.IsUnsigned(),
+                            leaf.GetLenStatic(), counter != nullptr ? counter->GetFullName().Data() : ""});
+  }
+  return declarations;
+}
+
+class RootBaskets final : public Baskets {
+ public:
+  explicit RootBaskets(TBranch& branch)
+      : branch_(branch),
+        cuts_(branch.GetBasketEntry(), branch.GetBasketEntry() + branch.GetWriteBasket() + 1) {
+    // What follows the last basket on disk is stored inside the tree.
+    if (branch.GetEntryNumber() > cuts_.back()) cuts_.push_back(branch.GetEntryNumber());
+  }
+
+  Cuts const& cuts() const override { return cuts_; }
+
+  Basket load(int index) override {
+    RootMessages const messages;
+    bool const has_bulk = branch_.IsA() == TBranch::Class() && branch_.SupportsBulkRead() &&
+                          index < branch_.GetWriteBasket() &&
+                          !branch_.GetIOFeatures().Test(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap);
+    if (has_bulk) {
+      if (branch_.GetBulkRead().GetEntriesSerialized(cuts_[index], bulk_) <= 0) messages.fail(unreadable);
+      messages.check();
+      return Basket::parse(bulk_.Buffer(), bulk_.BufferSize());
+    }
+
+    branch_.DropBaskets("all");
+    TBasket* stored = branch_.GetBasket(index);
+    if (stored == nullptr || stored->GetBufferRef() == nullptr) messages.fail(unreadable);
+    Basket basket{stored->GetBufferRef()->Buffer(), stored->GetKeylen(), stored->GetLast(),
+                  stored->GetNevBuf()};
+    if (basket.end > stored->GetBufferRef()->BufferSize()) messages.fail(unreadable);
+    if (Int_t const* table = stored->GetEntryOffset()) {
+      table_.resize(basket.entries);
+      for (std::size_t i = 0; i < table_.size(); ++i) {
+        table_[i] = from_big_endian<std::int32_t>(reinterpret_cast<char const*>(table + i));
+      }
+      basket.table = reinterpret_cast<char const*>(table_.data());
+    }
+    messages.check();
+    return basket;
+  }
+
+ private:
+  static constexpr char const* unreadable = "damaged: a basket cannot be read";
+
+  TBranch& branch_;
+  Cuts cuts_;
+  TBufferFile bulk_{TBuffer::kWrite, 1 << 15};
+  std::vector<std::int32_t> table_;
+};
+
+class RootTree final : public Tree {
+ public:
+  RootTree(std::string const& path, RootKey const& key) : input_(path) {
+    start_root_interpreter();
+    RootMessages const messages;
+    TDirectory::TContext const keep_current_directory;
+    file_ = std::make_unique<TFile>(input_.plain_name().c_str(), "READ_WITHOUT_GLOBALREGISTRATION");
+    if (file_->IsZombie() || file_->TestBit(TFile::kRecovered)) messages.fail("the file is damaged");
+    tree_ = file_->Get<TTree>((key.name + ";" + std::to_string(key.cycle)).c_str());
+    if (tree_ == nullptr) messages.fail("damaged: the tree cannot be read");
+    tree_->SetCacheSize(0);
+    collect(*tree_->GetListOfBranches());
+  }
+
+  std::int64_t entries() const override { return tree_->GetEntries(); }
+
+  std::vector<TreeLeaf> leaves() const override {
+    RootMessages const messages;
+    std::vector<TreeLeaf> leaves;
+    for (int source = 0; source < static_cast<int>(branches_.size()); ++source) {
+      TBranch& branch = *branches_[source];
+      if (auto* element = dynamic_cast<TBranchElement*>(&branch)) {
+        leaves.push_back(describe_element(*element));
+        leaves.back().source = source;
+      } else {
+        add_leaf_list(branch.GetFullName().Data(), source, declarations_of(branch), set_packing, leaves);
+      }
+    }
+    return leaves;
+  }
+
+  std::unique_ptr<Baskets> baskets(int source) override {
+    return std::make_unique<RootBaskets>(*branches_.at(source));
+  }
+
+ private:
+  void collect(TObjArray const& branches) {
+    for (TObject* object : branches) {
+      auto* branch = static_cast<TBranch*>(object);
+      if (branch->GetListOfBranches()->IsEmpty()) branches_.push_back(branch);
+      collect(*branch->GetListOfBranches());
+    }
+  }
+
+  InputFile input_;
+  std::unique_ptr<TFile> file_;
+  TTree* tree_ = nullptr;
+  std::vector<TBranch*> branches_;
+};
+
+}  // namespace
+
+std::unique_ptr<Tree> open_tree_with_root(std::string const& path, RootKey const& key) {
+  return std::make_unique<RootTree>(path, key);
+}
+
+}  // namespace locus::trigger::io
