@@ -1,0 +1,49 @@
+#pragma once
+
+#include <locus/trigger/batch.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace locus::trigger {
+
+/// A file's branches under the menu's names, and the record of which are used.
+class Branches {
+ public:
+  /// Without a schema no name is known, and `is_open` tells callers to assume them all.
+  Branches(Schema const* schema, std::string file_name, ColumnRequest& request);
+
+  bool is_open() const { return schema_ == nullptr; }
+  std::string const& file_name() const { return file_name_; }
+
+  /// Returns false if the file has no such branch.
+  bool add_alias(std::string const& alias, std::string branch);
+
+  Branch const* find(std::string const& name) const;
+  bool has_prefix(std::string const& prefix) const;
+  /// A list branch that gives the collection's lengths, or null if `prefix` is no collection.
+  Branch const* list_of(std::string const& prefix) const;
+  /// Whether the file has the collection but, as it is always empty, cannot tell its fields.
+  bool is_shapeless(std::string const& prefix) const;
+
+  /// For suggestions: the branches, then the prefixes.
+  std::vector<std::string> names() const;
+  std::vector<std::string> fields(std::string const& prefix) const;
+
+  /// These add to the request, once, and return the place there.
+  int use_collection(std::string const& prefix);
+  int use_column(Branch const& branch, int collection);
+
+ private:
+  std::vector<std::pair<std::string, Branch const*>> members(std::string const& prefix) const;
+
+  Schema const* schema_;
+  std::string file_name_;
+  ColumnRequest& request_;
+  std::map<std::string, Branch const*> stored_, named_;
+  std::map<std::string, int> collections_;
+  std::map<std::pair<Branch const*, int>, int> columns_;
+};
+
+}  // namespace locus::trigger

@@ -1,0 +1,216 @@
+#include "menu/definition.hpp"
+
+#include "menu/lexer.hpp"
+#include "menu/suggest.hpp"
+
+#include <locus/trigger/error.hpp>
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace locus::trigger {
+namespace {
+
+Position position_of(toml::source_region const& region) { return {region.begin.line, region.begin.column}; }
+
+std::optional<Constant> as_constant(toml::node const& node) {
+  if (node.is_boolean()) return node.as_boolean()->get();
+  if (node.is_integer()) return node.as_integer()->get();
+  if (node.is_floating_point()) return node.as_floating_point()->get();
+  return std::nullopt;
+}
+
+class DefinitionReader {
+ public:
+  explicit DefinitionReader(Source source) : menu_{std::move(source)} {}
+
+  MenuDefinition read() && {
+    toml::table const root = parse();
+    allow_keys(root, {"input", "aliases", "constants", "object", "line"});
+    if (auto const* input = table(root, "input")) read_input(*input);
+    if (auto const* aliases = table(root, "aliases")) read_aliases(*aliases);
+    if (auto const* constants = table(root, "constants")) read_constants(*constants);
+    for (auto const* object : tables(root, "object")) read_object(*object);
+    for (auto const* line : tables(root, "line")) read_line(*line);
+    if (menu_.lines.empty()) menu_.source.fail({}, "the menu has no [[line]]");
+    return std::move(menu_);
+  }
+
+ private:
+  toml::table parse() const {
+    std::string const& text = menu_.source.text();
+    if (text.find('\0') != std::string::npos)
+      menu_.source.fail({},
+                        "this is not UTF-8 text, as a TOML menu must be (is it UTF-16, or an event file?)");
+    try {
+      return toml::parse(text);
+    } catch (toml::parse_error const& error) {
+      menu_.source.fail(position_of(error.source()), error.description());
+    }
+  }
+
+  [[noreturn]] void fail(toml::source_region const& where, std::string const& message) const {
+    menu_.source.fail(position_of(where), context_ + message);
+  }
+
+  void allow_keys(toml::table const& owner, std::vector<std::string> const& keys) const {
+    for (auto const& [key, value] : owner) {
+      if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
+      std::string hint = suggestion(key.str(), keys);
+      if (hint.empty()) hint = fmt::format("; the keys are {}", fmt::join(keys, ", "));
+      fail(key.source(), fmt::format("unknown key '{}'{}", key.str(), hint));
+    }
+  }
+
+  toml::table const* table(toml::table const& root, std::string_view key) {
+    context_.clear();
+    auto const* node = root.get(key);
+    if (node == nullptr) return nullptr;
+    if (!node->is_table()) fail(node->source(), fmt::format("'{0}' must be a table, headed [{0}]", key));
+    context_ = fmt::format("[{}]: ", key);
+    return node->as_table();
+  }
+
+  std::vector<toml::table const*> tables(toml::table const& root, std::string_view key) {
+    context_.clear();
+    std::vector<toml::table const*> found;
+    auto const* node = root.get(key);
+    if (node == nullptr || (node->is_array() && node->as_array()->empty())) return found;
+    if (!node->is_array_of_tables())
+      fail(node->source(), fmt::format("each {0} must be a table headed [[{0}]], with double brackets", key));
+    for (auto const& element : *node->as_array()) found.push_back(element.as_table());
+    return found;
+  }
+
+  Text text(toml::node const& node, std::string_view key) const {
+    if (!node.is_string()) fail(node.source(), fmt::format("'{}' must be a string, in quotes", key));
+    return {node.as_string()->get(), position_of(node.source())};
+  }
+
+  std::optional<Text> optional_text(toml::table const& owner, std::string_view key) const {
+    auto const* node = owner.get(key);
+    return node != nullptr ? std::optional(text(*node, key)) : std::nullopt;
+  }
+
+  Text required_text(toml::table const& owner, std::string_view key) const {
+    if (!owner.contains(key)) fail(owner.source(), fmt::format("'{}' is missing", key));
+    return text(*owner.get(key), key);
+  }
+
+  void require_identifier(std::string_view name, toml::source_region const& where) const {
+    if (!is_identifier(name))
+      fail(where,
+           fmt::format("expressions could not refer to '{}': use letters, digits and _, and no keyword",
+                       name));
+  }
+
+  // Checks a table's keys and name, which later messages then carry.
+  Text begin_named(toml::table const& owner, std::string_view kind, std::vector<std::string> const& keys,
+                   std::set<std::string>& taken) {
+    auto const given = owner["name"].value_exact<std::string>();
+    context_ = given ? fmt::format("{} '{}': ", kind, *given) : fmt::format("[[{}]]: ", kind);
+    allow_keys(owner, keys);
+    Text name = required_text(owner, "name");
+    if (name.value.empty()) fail(owner.get("name")->source(), "the name is empty");
+    if (!taken.insert(name.value).second) fail(owner.get("name")->source(), "duplicate name");
+    return name;
+  }
+
+  void read_input(toml::table const& input) {
+    allow_keys(input, {"tree", "run", "id", "massless"});
+    menu_.tree = optional_text(input, "tree").value_or(Text{}).value;
+    menu_.run = optional_text(input, "run");
+    menu_.id = optional_text(input, "id");
+    auto const* massless = input.get("massless");
+    if (massless == nullptr) return;
+    if (!massless->is_array()) fail(massless->source(), R"('massless' must be a list, as in ["Photon"])");
+    for (auto const& name : *massless->as_array()) menu_.massless.push_back(text(name, "massless"));
+  }
+
+  void read_aliases(toml::table const& aliases) {
+    for (auto const& [name, branch] : aliases) {
+      require_identifier(name.str(), name.source());
+      menu_.aliases.push_back({std::string(name.str()), text(branch, name.str())});
+    }
+  }
+
+  void read_constants(toml::table const& constants) {
+    for (auto const& [name, node] : constants) {
+      require_identifier(name.str(), name.source());
+      auto const value = as_constant(node);
+      if (!value) fail(node.source(), fmt::format("'{}' must be a number or a bool", name.str()));
+      menu_.constants.emplace(name.str(), *value);
+      expression_names_.emplace(name.str());
+    }
+  }
+
+  void read_object(toml::table const& object) {
+    Text name = begin_named(object, "object", {"name", "for", "cut"}, expression_names_);
+    require_identifier(name.value, object.get("name")->source());
+    menu_.objects.push_back({std::move(name), required_text(object, "for"), optional_text(object, "cut")});
+  }
+
+  ScaleDefinition scale(toml::table const& line, std::string_view key) const {
+    auto const* node = line.get(key);
+    if (node == nullptr) return {};
+    auto const value = node->is_number() ? node->value<double>() : std::nullopt;
+    if (!value || !(*value >= 0))
+      fail(node->source(),
+           fmt::format("'{}' must be a fraction from 0 to 1, or a number N for one in N", key));
+    return {*value, position_of(node->source())};
+  }
+
+  void read_line(toml::table const& line) {
+    Text name = begin_named(line, "line",
+                            {"name", "when", "for", "cut", "minimize", "maximize", "prescale", "postscale"},
+                            line_names_);
+    bool const maximize = line.contains("maximize");
+    if (maximize && line.contains("minimize"))
+      fail(line.get("maximize")->source(), "give 'minimize' or 'maximize', not both");
+    menu_.lines.push_back({std::move(name), optional_text(line, "when"), optional_text(line, "for"),
+                           optional_text(line, "cut"),
+                           optional_text(line, maximize ? "maximize" : "minimize"), maximize,
+                           scale(line, "prescale"), scale(line, "postscale")});
+  }
+
+  MenuDefinition menu_;
+  std::string context_;
+  std::set<std::string> expression_names_, line_names_;
+};
+
+}  // namespace
+
+MenuDefinition read_definition(Source source) { return DefinitionReader(std::move(source)).read(); }
+
+void set_constant(MenuDefinition& menu, std::string const& assignment) {
+  auto const refuse = [&](std::string const& cause) {
+    return Error(fmt::format("--set {}: {}", assignment, cause));
+  };
+  std::size_t const equals = assignment.find('=');
+  if (equals == std::string::npos) throw refuse("expected NAME=VALUE");
+  std::string name = assignment.substr(0, equals);
+  name.erase(name.find_last_not_of(' ') + 1);
+
+  auto const constant = menu.constants.find(name);
+  if (constant == menu.constants.end()) {
+    std::vector<std::string> known;
+    for (auto const& entry : menu.constants) known.push_back(entry.first);
+    throw refuse(fmt::format("{} has no constant '{}'{}", menu.source.name(), name, suggestion(name, known)));
+  }
+
+  std::string const bad_value = "the value must be written as in TOML: 20, 0.5, 1e-3, inf, true or false";
+  try {
+    toml::table const parsed = toml::parse("value" + assignment.substr(equals));
+    auto const value = as_constant(*parsed.get("value"));
+    if (!value || parsed.size() != 1) throw refuse(bad_value);
+    constant->second = *value;
+  } catch (toml::parse_error const&) {
+    throw refuse(bad_value);
+  }
+}
+
+}  // namespace locus::trigger

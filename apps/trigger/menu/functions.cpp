@@ -1,0 +1,170 @@
+// The functions of the language.
+
+#include "menu/checker.hpp"
+#include "menu/suggest.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+namespace locus::trigger {
+namespace {
+
+enum class Family { numeric, abs, isnan, length, generator, physics, loop };
+
+constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+
+struct Function {
+  Family family;
+  Op op{};
+  std::size_t fewest_arguments = 1;
+  std::size_t most_arguments = 1;
+};
+
+std::map<std::string, Function, std::less<>> const functions = {
+    {"sqrt", {Family::numeric, Op::sqrt}},
+    {"exp", {Family::numeric, Op::exp}},
+    {"log", {Family::numeric, Op::log}},
+    {"log10", {Family::numeric, Op::log10}},
+    {"sin", {Family::numeric, Op::sin}},
+    {"cos", {Family::numeric, Op::cos}},
+    {"tan", {Family::numeric, Op::tan}},
+    {"asin", {Family::numeric, Op::asin}},
+    {"acos", {Family::numeric, Op::acos}},
+    {"atan", {Family::numeric, Op::atan}},
+    {"sinh", {Family::numeric, Op::sinh}},
+    {"cosh", {Family::numeric, Op::cosh}},
+    {"tanh", {Family::numeric, Op::tanh}},
+    {"asinh", {Family::numeric, Op::asinh}},
+    {"floor", {Family::numeric, Op::floor}},
+    {"ceil", {Family::numeric, Op::ceil}},
+    {"atan2", {Family::numeric, Op::atan2, 2, 2}},
+    {"hypot", {Family::numeric, Op::hypot, 2, 2}},
+    {"min", {Family::numeric, Op::minimum, 2, unlimited}},
+    {"max", {Family::numeric, Op::maximum, 2, unlimited}},
+    {"abs", {Family::abs}},
+    {"isnan", {Family::isnan}},
+    {"len", {Family::length}},
+    {"any", {Family::generator}},
+    {"all", {Family::generator}},
+    {"sum", {Family::generator}},
+    {"mass", {Family::physics, {}, 2, unlimited}},
+    {"pt", {Family::physics, {}, 2, unlimited}},
+    {"delta_phi", {Family::physics, {}, 2, 2}},
+    {"delta_r", {Family::physics, {}, 2, 2}},
+    {"mt", {Family::physics, {}, 2, 2}},
+    {"combinations", {Family::loop, {}, 0, unlimited}},
+    {"product", {Family::loop, {}, 0, unlimited}}};
+
+Function const& function_named(Token const& name) {
+  if (auto const found = functions.find(name.text); found != functions.end()) return found->second;
+  std::vector<std::string> known;
+  known.reserve(functions.size());
+  for (auto const& entry : functions) known.push_back(entry.first);
+  throw ExpressionError(name.offset,
+                        fmt::format("unknown function '{}'{}", name.text, suggestion(name.text, known)));
+}
+
+void check_argument_count(Syntax const& call, Function const& function) {
+  std::size_t const count = call.children.size();
+  if (count >= function.fewest_arguments && count <= function.most_arguments) return;
+  std::string_view const name = call.token.text;
+  std::string message = fmt::format("{} takes {}{} {}{}, not {}", name, function.fewest_arguments,
+                                    function.most_arguments == unlimited ? " or more" : "",
+                                    function.family == Family::physics ? "object" : "argument",
+                                    function.fewest_arguments == 1 ? "" : "s", count);
+  if (function.most_arguments == unlimited)
+    message += function.family == Family::physics
+                   ? fmt::format("; for one object, write m.{}", name)
+                   : fmt::format("; or a generator: {}(m.pt for m in Muon)", name);
+  throw ExpressionError(call.token.offset, message);
+}
+
+}  // namespace
+
+Value Checker::call(Syntax const& syntax) {
+  Token const& name = syntax.token;
+  Function const& function = function_named(name);
+  bool const takes_generator =
+      function.family == Family::generator || name.text == "min" || name.text == "max";
+  if (takes_generator && syntax.children.size() == 1 && syntax.children[0].kind == Syntax::Kind::generator)
+    return generator(name.text, syntax.children[0]);
+  check_argument_count(syntax, function);
+
+  switch (function.family) {
+    case Family::numeric: return numeric(syntax, function.op);
+    case Family::physics: return physics(syntax);
+    case Family::abs: {
+      Value const x = value(syntax.children[0]);
+      return {sum_type(x.type, x.type),
+              graph_.apply(x.type == Type::floating ? Op::abs : Op::int_abs, x.expr), x.defined};
+    }
+    case Family::isnan: {
+      Value const x = value(syntax.children[0]);
+      return {Type::boolean, graph_.apply(Op::not_equal, operators_.as_float(x), operators_.as_float(x)),
+              x.defined};
+    }
+    case Family::length:
+      return operators_.always(Type::integer,
+                               graph_.make({Node::Kind::length, {}, collection(syntax.children[0])}));
+    case Family::generator:
+      throw ExpressionError(
+          name.offset, fmt::format("{0} takes a generator, as in {0}(m.pt > 20 for m in Muon)", name.text));
+    case Family::loop: break;
+  }
+  throw ExpressionError(name.offset, fmt::format("{} can only follow 'in'", name.text));
+}
+
+Value Checker::numeric(Syntax const& call, Op op) {
+  Value const first = value(call.children[0]);
+  Value result{Type::floating, operators_.as_float(first), first.defined};
+  if (call.children.size() == 1) result.expr = graph_.apply(op, result.expr);
+  for (std::size_t i = 1; i < call.children.size(); ++i) {
+    Value const next = value(call.children[i]);
+    result.expr = graph_.apply(op, result.expr, operators_.as_float(next));
+    result.defined = graph_.both(result.defined, next.defined);
+  }
+  return result;
+}
+
+Value Checker::physics(Syntax const& call) {
+  std::vector<Object> objects;
+  Expr defined = graph_.integer(1);
+  for (Syntax const& argument : call.children) {
+    objects.push_back(object(argument));
+    defined = graph_.both(defined, objects.back().defined);
+  }
+  auto const result = [&](Expr expr) { return Value{Type::floating, expr, defined}; };
+  auto const across = [&](Op op, char const* field) {
+    Expr total = fields_.number(objects[0], field);
+    for (std::size_t i = 1; i < objects.size(); ++i)
+      total = graph_.apply(op, total, fields_.number(objects[i], field));
+    return total;
+  };
+  auto const norm = [&](Op x_op, char const* x, Op y_op, char const* y) {
+    Expr const first = across(x_op, x);
+    return result(graph_.apply(Op::norm, first, across(y_op, y)));
+  };
+
+  std::string_view const name = call.token.text;
+  if (name == "pt") return norm(Op::add, "px", Op::add, "py");
+  if (name == "delta_r") return norm(Op::subtract, "eta", Op::delta_phi, "phi");
+  if (name == "delta_phi") return result(across(Op::delta_phi, "phi"));
+  if (name == "mt") {
+    Expr product = graph_.floating(2);
+    for (Object const& each : objects)
+      product = graph_.apply(Op::multiply, product, fields_.number(each, "pt"));
+    Expr const cosine = graph_.apply(Op::cos, across(Op::subtract, "phi"));
+    Expr const opening = graph_.apply(Op::subtract, graph_.floating(1), cosine);
+    return result(graph_.apply(Op::sqrt, graph_.apply(Op::multiply, product, opening)));
+  }
+  // The partial sums are expressions of their own, so a + b is added once for all (a, b, c, d).
+  Expr total = fields_.four_vector(objects[0]);
+  for (std::size_t i = 1; i < objects.size(); ++i) {
+    auto const kind = i + 1 < objects.size() ? Node::Kind::vector_sum : Node::Kind::mass;
+    total = graph_.make({kind, {total, fields_.four_vector(objects[i])}});
+  }
+  return result(total);
+}
+
+}  // namespace locus::trigger

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace locus::trigger {
+
+struct Token {
+  /// Keywords are symbols.
+  enum class Kind { name, integer, floating, symbol, end };
+
+  Kind kind = Kind::end;
+  std::string_view text;
+  std::size_t offset = 0;
+  std::uint64_t integer = 0;
+  double floating = 0;
+};
+
+/// Splits an expression as Python does; the last token is the end. Throws ExpressionError.
+std::vector<Token> tokenize(std::string_view text);
+
+bool is_identifier(std::string_view name);
+
+}  // namespace locus::trigger

@@ -1,0 +1,70 @@
+#include <locus/trigger/error.hpp>
+#include <locus/trigger/menu.hpp>
+
+#include "menu/selection.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <set>
+#include <utility>
+
+namespace locus::trigger {
+namespace {
+
+constexpr std::size_t largest_menu = std::size_t{16} << 20U;
+
+std::string read_menu_text(std::string const& path) {
+  auto const refuse = [&](char const* cause) {
+    return Error(fmt::format("{}: cannot read the menu: {}", path, cause));
+  };
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> const file(std::fopen(path.c_str(), "rb"), &std::fclose);
+  if (!file) throw refuse(std::strerror(errno));
+  std::string text;
+  char block[1U << 16U];
+  while (std::size_t const bytes = std::fread(block, 1, sizeof block, file.get())) {
+    text.append(block, bytes);
+    if (text.size() > largest_menu)
+      throw refuse("it is larger than 16 MiB (the menu comes before the event files)");
+  }
+  if (std::ferror(file.get()) != 0) throw refuse(std::strerror(errno));
+  return text;
+}
+
+}  // namespace
+
+Menu::Menu(MenuDefinition definition)
+    : definition_(std::make_shared<MenuDefinition>(std::move(definition))) {}
+
+Menu Menu::from_file(std::string const& path) { return from_text(read_menu_text(path), path); }
+
+Menu Menu::from_text(std::string text, std::string name) {
+  return Menu(read_definition(Source(std::move(name), std::move(text))));
+}
+
+void Menu::set(std::string const& assignment) {
+  MenuDefinition changed = *definition_;
+  set_constant(changed, assignment);
+  *this = Menu(std::move(changed));
+}
+
+std::string const& Menu::tree() const { return definition_->tree; }
+
+std::vector<std::string> Menu::line_names() const {
+  std::vector<std::string> names;
+  for (auto const& line : definition_->lines) names.push_back(line.name.value);
+  return names;
+}
+
+std::vector<std::string> Menu::check() const { return check_unbound(*definition_); }
+
+std::vector<std::string> Menu::check(Schema const& schema, std::string const& file_name) const {
+  ColumnRequest const request = bind_menu(*definition_, schema, file_name).request;
+  std::set<std::string> branches(request.collections.begin(), request.collections.end());
+  for (auto const& column : request.columns) branches.insert(column.branch);
+  return {branches.begin(), branches.end()};
+}
+
+}  // namespace locus::trigger

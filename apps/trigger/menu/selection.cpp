@@ -1,0 +1,163 @@
+#include "menu/selection.hpp"
+
+#include "menu/checker.hpp"
+#include "menu/scaler.hpp"
+#include "menu/suggest.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace locus::trigger {
+namespace {
+
+// Goes through a menu's tables, and gives each fault its place in the file.
+class Binder {
+ public:
+  Binder(MenuDefinition const& menu, Schema const* schema, std::string const& file_name, Selection& selection)
+      : menu_(menu),
+        selection_(selection),
+        graph_(selection.graph),
+        branches_(schema, file_name, selection.request),
+        checker_(selection, branches_, menu.constants) {
+    bind_input();
+    for (auto const& object : menu.objects) checker_.announce_object(object.name.value);
+    for (auto const& object : menu.objects) bind_object(object);
+    for (auto const& line : menu.lines) bind_line(line);
+  }
+
+  std::set<std::string> const& assumed() { return checker_.fields().assumed(); }
+
+ private:
+  [[noreturn]] void fail(Text const& text, std::size_t offset, std::string const& message) const {
+    menu_.source.fail(menu_.source.locate(text, offset), context_ + ": " + message);
+  }
+
+  template <class Check>
+  auto within(Text const& text, Check const& check) {
+    try {
+      return check();
+    } catch (ExpressionError const& error) {
+      fail(text, error.offset, error.what());
+    }
+  }
+
+  [[noreturn]] void absent(Text const& name, std::string_view kind) const {
+    fail(name, 0,
+         fmt::format("{} has no {} '{}'{}", branches_.file_name(), kind, name.value,
+                     suggestion(name.value, branches_.names())));
+  }
+
+  Expr condition(std::optional<Text> const& text) {
+    if (!text) return graph_.integer(1);
+    return within(*text, [&] { return checker_.condition(parse_expression(text->value)); });
+  }
+
+  Loop enter(Text const& text) {
+    return within(text, [&] { return checker_.enter(parse_loop(text.value)); });
+  }
+
+  void bind_input() {
+    context_ = "[aliases]";
+    for (auto const& alias : menu_.aliases)
+      if (!branches_.add_alias(alias.name, alias.branch.value)) absent(alias.branch, "branch");
+    context_ = "[input]";
+    if (!branches_.is_open()) {
+      for (Text const& name : menu_.massless)
+        if (!branches_.has_prefix(name.value)) absent(name, "collection");
+      if (menu_.run && branches_.find(menu_.run->value) == nullptr) absent(*menu_.run, "branch");
+      if (menu_.id && menu_.id->value != "position" && branches_.find(menu_.id->value) == nullptr)
+        absent(*menu_.id, "branch");
+    }
+    for (Text const& name : menu_.massless) checker_.fields().take_as_massless(name.value);
+  }
+
+  void bind_object(ObjectDefinition const& object) {
+    context_ = fmt::format("object '{}'", object.name.value);
+    Loop const loop = enter(object.loop);
+    if (loop.collections.size() != 1)
+      fail(object.loop, 0, "an [[object]] has one variable, as in 'm in Muon'");
+    Expr const cut = condition(object.cut);
+    checker_.leave(loop);
+    checker_.define_object(object.name.value, loop.collections[0], cut);
+  }
+
+  Expr identifying_branch(std::string const& name, ScaleDefinition const& scale) {
+    std::string cause;
+    if (!branches_.is_open() && branches_.find(name) == nullptr) {
+      cause = fmt::format("{} has no branch '{}'", branches_.file_name(), name);
+    } else {
+      try {
+        Value const value = checker_.fields().event_value(name, 0);
+        if (value.type != Type::floating) return value.expr;
+        cause = fmt::format("'{}' in {} is a float", name, branches_.file_name());
+      } catch (ExpressionError const& error) {
+        cause = error.what();
+      }
+    }
+    menu_.source.fail(
+        scale.position,
+        fmt::format("{}: a scaler needs the integers that identify an event, but {}; name them as "
+                    "run and id in [input], or say id = \"position\" there",
+                    context_, cause));
+  }
+
+  Expr scaler(std::string const& hash_string, ScaleDefinition const& scale) {
+    if (scale.value == 0 || scale.value == 1) return graph_.integer(static_cast<Int>(scale.value));
+    EventIdentity identity{graph_.integer(0), graph_.integer(0), graph_.make({Node::Kind::event_position})};
+    if (menu_.run || branches_.find("run") != nullptr)
+      identity.run = identifying_branch(menu_.run ? menu_.run->value : "run", scale);
+    if (std::string const id = menu_.id ? menu_.id->value : "event"; id != "position")
+      identity.event = identifying_branch(id, scale);
+    return scaler_keeps(graph_, hash_string, scale.value > 1 ? 1 / scale.value : scale.value, identity);
+  }
+
+  Expr score(Text const& text) {
+    Value const value = within(text, [&] { return checker_.value(parse_expression(text.value)); });
+    return graph_.choice(value.defined, checker_.operators().as_float(value),
+                         graph_.floating(std::numeric_limits<Float>::quiet_NaN()));
+  }
+
+  void bind_line(LineDefinition const& definition) {
+    context_ = fmt::format("line '{}'", definition.name.value);
+    SelectedLine line;
+    line.maximize = definition.maximize;
+    // The postscaler looks at the event alone, so it can as well come before the cuts.
+    line.passes = scaler(definition.name.value + "_pre", definition.prescale);
+    line.passes = graph_.both(line.passes, scaler(definition.name.value + "_post", definition.postscale));
+    line.passes = graph_.both(line.passes, condition(definition.when));
+    if (definition.loop) line.loop = enter(*definition.loop);
+    line.passes = graph_.both(line.passes, condition(definition.cut));
+    if (definition.score) line.score = score(*definition.score);
+    checker_.leave(line.loop);
+    selection_.lines.push_back(std::move(line));
+  }
+
+  MenuDefinition const& menu_;
+  Selection& selection_;
+  Graph& graph_;
+  Branches branches_;
+  Checker checker_;
+  std::string context_;
+};
+
+}  // namespace
+
+Selection bind_menu(MenuDefinition const& menu, Schema const& schema, std::string const& file_name) {
+  Selection selection;
+  Binder const binder(menu, &schema, file_name, selection);
+  return selection;
+}
+
+std::vector<std::string> check_unbound(MenuDefinition const& menu) {
+  Selection selection;
+  std::set<std::string> names = Binder(menu, nullptr, "the file", selection).assumed();
+  for (std::string const& collection : selection.request.collections) {
+    auto const next = names.lower_bound(collection + '_');
+    if (next == names.end() || next->rfind(collection + '_', 0) != 0) names.insert(collection);
+  }
+  return {names.begin(), names.end()};
+}
+
+}  // namespace locus::trigger

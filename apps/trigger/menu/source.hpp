@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace locus::trigger {
+
+/// A place in a menu file. Both count from 1; columns count characters, not bytes.
+struct Position {
+  std::size_t line = 1;
+  std::size_t column = 1;
+};
+
+/// A TOML string or key, and where it begins.
+struct Text {
+  std::string value;
+  Position position;
+};
+
+/// A fault at a byte of an expression. Whoever knows where that expression stands reports it.
+struct ExpressionError : std::runtime_error {
+  ExpressionError(std::size_t at, std::string const& message) : std::runtime_error(message), offset(at) {}
+  std::size_t offset;
+};
+
+/// A menu file's text, for messages that point into it.
+class Source {
+ public:
+  Source(std::string name, std::string text);
+
+  std::string const& name() const { return name_; }
+  std::string const& text() const { return text_; }
+
+  /// Where byte `offset` of a string's value stands, past quotes, escapes and line breaks.
+  Position locate(Text const& string, std::size_t offset) const;
+
+  /// Throws an Error that names the place and shows the line.
+  [[noreturn]] void fail(Position position, std::string_view message) const;
+
+ private:
+  std::size_t byte_of(Position position) const;
+  Position position_of(std::size_t byte) const;
+
+  std::string name_;
+  std::string text_;
+};
+
+inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+}  // namespace locus::trigger
