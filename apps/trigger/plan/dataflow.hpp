@@ -1,0 +1,57 @@
+#pragma once
+
+#include "plan/instruction.hpp"
+#include "plan/tables.hpp"
+
+#include <initializer_list>
+#include <map>
+#include <vector>
+
+namespace locus::trigger {
+
+/// A value for each row of a table, written by one instruction. It gets its register later.
+struct Column {
+  enum class Kind { rows, words, vectors };
+
+  int id = no_register;
+  Kind kind = Kind::words;
+  Table const* table = nullptr;
+
+  explicit operator bool() const { return id != no_register; }
+};
+
+/// Instructions in the order they were asked for, with columns in place of registers.
+class Dataflow {
+ public:
+  /// Adds an instruction that runs for the rows of `table` and writes `outputs` new columns like
+  /// `result`. Returns the first; the second's id follows it.
+  Column add(Instruction instruction, Table const* table, std::initializer_list<Column> inputs,
+             Column result = {}, int outputs = 1);
+  /// Adds the two instructions that begin the loop of `expansion`. Returns the column that holds each
+  /// row's origin; the next holds its object.
+  Column add_loop(Table const* expansion, Column events, Column offsets, Column after);
+
+  /// The instructions, nested into their loops.
+  std::vector<Instruction> in_order() const;
+  /// For each column, how many registers it needs.
+  std::vector<int> const& widths() const { return widths_; }
+
+ private:
+  struct Body {
+    std::vector<std::pair<int, Instruction>> steps;  // each with the time it was added
+    std::vector<Table const*> inner_loops;
+    Instruction begin;
+    int last_change = 0;
+  };
+
+  Instruction connect(Instruction instruction, Table const* table, std::initializer_list<Column> inputs,
+                      Column::Kind kind, int outputs);
+  void append(Table const* loop, Instruction const& instruction);
+  void flatten(Table const* loop, std::vector<Instruction>& program) const;
+
+  std::map<Table const*, Body> bodies_{{nullptr, {}}};
+  std::vector<int> widths_;
+  int clock_ = 0;
+};
+
+}  // namespace locus::trigger

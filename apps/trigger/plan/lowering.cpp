@@ -1,0 +1,205 @@
+#include "plan/lowering.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+namespace locus::trigger {
+namespace {
+
+using Kind = Node::Kind;
+
+constexpr int deepest_recursion = 4000;
+
+Table const* nearest_at_depth(Table const* table, int depth) {
+  while (table->depth > depth) table = table->parent;
+  return table;
+}
+
+// The table whose rows first bind the last variable of `table`.
+Table const* binder_of(Table const* table) {
+  while (table->parent != nullptr && table->parent->depth == table->depth) table = table->parent;
+  return table;
+}
+
+Word identity_of(Reduction reduction) {
+  if (reduction == Reduction::minimum) return Word::of(arithmetic::infinity);
+  return reduction == Reduction::maximum ? Word::of(-arithmetic::infinity) : Word{};
+}
+
+}  // namespace
+
+Lowering::Lowering(Selection& selection, Tables& tables, Demand earlier)
+    : selection_(selection),
+      graph_(selection.graph),
+      tables_(tables),
+      earlier_(std::move(earlier)),
+      rows_(tables, dataflow_, [this](Expr expr, Table const* table) { return value(expr, table); }) {}
+
+void Lowering::add_line(int line, bool find_best) {
+  SelectedLine const& selected = selection_.lines[line];
+  if (selected.passes == graph_.integer(0)) return;
+  Table const* const passing =
+      tables_.filtered(tables_.candidates(tables_.events(), selected.loop, selected.passes, nullptr));
+  Expr const score = find_best ? selected.score : nullptr;
+  Table const* const winners = tables_.winners(passing, score, selected.maximize);
+
+  Column const events = rows_.events(winners);
+  Column const scores = score != nullptr ? rows_.inherit(value(score, passing), winners) : Column{};
+  Column indices[4];
+  for (int variable = 0; find_best && variable < winners->depth; ++variable)
+    indices[variable] = value(graph_.make({Kind::index, {}, 0, variable}), winners);
+
+  Instruction record{Opcode::record};
+  record.target = line;
+  record.other = passing->id;
+  record.maximize = selected.maximize;
+  rows_.add(record, winners, {events, scores, indices[0], indices[1], indices[2], indices[3]}, {}, 0);
+}
+
+Column Lowering::value(Expr expr, Table const* table) {
+  Place const found = place(expr, table);
+  return rows_.gather(found.column, found.rows);
+}
+
+Lowering::Place Lowering::place(Expr expr, Table const* table) {
+  if (++recursion_ > deepest_recursion)
+    throw std::length_error("its expressions and objects nest too deeply");
+  Place const found = remembered(places_, std::pair(expr, table), [&]() -> Place {
+    if (expr->is_constant()) return {constant(expr->value, table), {}};
+    if (is_per_object(expr)) return per_object(expr, table);
+    Table const* const home =
+        expr->depth() < table->depth ? nearest_at_depth(table, expr->depth()) : wider_table_with(expr, table);
+    if (home == nullptr) return per_object(expr, table);
+    if (home != table) {
+      // Four-vectors are read where they lie; anything else is handed down, perhaps in steps.
+      Place const above = place(expr, home);
+      if (!expr->is_vector && !(above.rows && table->kind == Table::Kind::winners))
+        return {rows_.inherit(rows_.gather(above.column, above.rows), table), {}};
+      return {above.column, above.rows ? rows_.inherit(above.rows, table) : rows_.origins(table, home)};
+    }
+    demand_.emplace(expr, table);
+    return expr->kind == Kind::element ? element(expr, table) : Place{compute(expr, table), {}};
+  });
+  --recursion_;
+  return found;
+}
+
+Lowering::Place Lowering::per_object(Expr expr, Table const* table) {
+  int const variable = expr->depth() - 1;
+  Table const* const expansion = binder_of(nearest_at_depth(table, variable + 1));
+  Expr const as_first = graph_.rename(expr, [&](int each) { return each == variable ? 0 : each; });
+  Column const column = value(as_first, tables_.of_collection(expansion->target));
+  return {column, rows_.objects(table, expansion)};
+}
+
+// Returns null where the table of the variable's collection is the place.
+Table const* Lowering::wider_table_with(Expr expr, Table const* table) const {
+  if (expr->kind == Kind::length || expr->kind == Kind::event_position) return tables_.events();
+  Table const* const binder = binder_of(table);
+  auto const widest_above = [&](Table const* lowest) {
+    Table const* widest = nullptr;
+    for (Table const* each = lowest; each != nullptr && each->depth == lowest->depth; each = each->parent)
+      if (earlier_.count({expr, each}) > 0) widest = each;
+    return widest;
+  };
+  bool const is_stored = expr->kind == Kind::field || expr->kind == Kind::index;
+  if (binder->kind == Table::Kind::expand && table->depth == 1 &&
+      (is_stored || widest_above(tables_.of_collection(binder->target)) != nullptr))
+    return nullptr;
+  Table const* const widest = widest_above(table);
+  return widest != nullptr ? widest : table;
+}
+
+Lowering::Place Lowering::element(Expr expr, Table const* table) {
+  Table const* const collection = tables_.of_collection(expr->target);
+  Column const column = value(expr->arguments[1], collection);
+  return {column,
+          rows_.add({Opcode::element_row}, table,
+                    {value(expr->arguments[0], table), rows_.events(table), rows_.offsets(collection)},
+                    Column::Kind::rows)};
+}
+
+Column Lowering::constant(Word word, Table const* table) {
+  Instruction fill{Opcode::fill};
+  fill.constant = word;
+  return rows_.add(fill, table, {});
+}
+
+Column Lowering::compute(Expr expr, Table const* table) {
+  auto const argument = [&](int i) { return value(expr->arguments[i], table); };
+  Table const* const stored = binder_of(table);
+  switch (expr->kind) {
+    case Kind::event_value:
+    case Kind::field: {
+      Instruction load{Opcode::load};
+      load.target = expr->target;
+      return rows_.add(load, table, {rows_.origins(table, stored)});
+    }
+    case Kind::event_position: return rows_.add({Opcode::event_position}, table, {});
+    case Kind::index:
+      return rows_.add({Opcode::file_index}, table,
+                       {rows_.origins(table, stored), rows_.events(table), rows_.offsets(stored)});
+    case Kind::length:
+      return rows_.add({Opcode::length}, table, {rows_.offsets(tables_.of_collection(expr->target))});
+    case Kind::operation: return operation(expr, table);
+    case Kind::choice: return rows_.add({Opcode::choice}, table, {argument(0), argument(1), argument(2)});
+    case Kind::four_vector:
+      return rows_.add({Opcode::four_vector}, table, {argument(0), argument(1), argument(2), argument(3)},
+                       Column::Kind::vectors);
+    case Kind::vector_sum: return of_vector_sum(Opcode::vector_sum, expr, table);
+    case Kind::mass: return of_vector_sum(Opcode::mass, expr, table);
+    case Kind::reduction: return reduction(expr, table);
+    case Kind::constant:
+    case Kind::element: break;
+  }
+  throw std::logic_error("locus::trigger: an expression that has a place was computed");
+}
+
+Column Lowering::operation(Expr expr, Table const* table) {
+  if (expr->op == Op::sin || expr->op == Op::cos) {
+    Column const angle = value(expr->arguments[0], table);
+    Column result = remembered(
+        sines_, angle.id, [&] { return rows_.add({Opcode::sine_cosine}, table, {angle}, angle.kind, 2); });
+    if (expr->op == Op::cos) ++result.id;
+    return result;
+  }
+  Instruction instruction{Opcode::operation, expr->op};
+  auto const operand = [&](Expr argument) {
+    if (argument != nullptr && !argument->is_constant()) return value(argument, table);
+    if (argument != nullptr) instruction.constant = argument->value;
+    return Column{};
+  };
+  Column const a = operand(expr->arguments[0]);
+  Column const b = operand(expr->arguments[1]);
+  return rows_.add(instruction, table, {a, b});
+}
+
+Column Lowering::of_vector_sum(Opcode opcode, Expr expr, Table const* table) {
+  Place const a = place(expr->arguments[0], table);
+  Place const b = place(expr->arguments[1], table);
+  auto const rows_of = [&](Place const& at) {
+    return at.rows ? at.rows : rows_.explicit_origins(table, table);
+  };
+  return rows_.add({opcode}, table, {a.column, rows_of(a), b.column, rows_of(b)},
+                   expr->is_vector ? Column::Kind::vectors : Column::Kind::words);
+}
+
+Column Lowering::reduction(Expr expr, Table const* table) {
+  if (int const first = expr->variable; first != table->depth) {
+    int const unused = first - table->depth;
+    return value(graph_.rename(expr, [&](int each) { return each >= first ? each - unused : each; }), table);
+  }
+  MaskedTable rows = tables_.candidates(table, expr->loop, expr->arguments[0], expr);
+  Expr item = rows.mask;
+  if (expr->reduction != Reduction::any) {
+    rows.table = tables_.filtered(rows);
+    item = expr->arguments[1];
+  }
+  Column const items = value(item, rows.table);
+  Column const owners = rows_.origins(rows.table, table);
+  Column const totals = constant(identity_of(expr->reduction), table);
+  rows_.add({Opcode::accumulate, {}, expr->reduction}, rows.table, {owners, items, totals}, {}, 0);
+  return totals;
+}
+
+}  // namespace locus::trigger

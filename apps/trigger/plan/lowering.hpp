@@ -1,0 +1,52 @@
+#pragma once
+
+#include "plan/rows.hpp"
+
+#include <set>
+
+namespace locus::trigger {
+
+/// Which expressions are computed on which tables.
+using Demand = std::set<std::pair<Expr, Table const*>>;
+
+/// Turns a selection's lines into instructions. Each expression is computed on the smallest table
+/// that decides its value, and only once.
+class Lowering {
+ public:
+  /// What `earlier` has on a table is computed there and handed down, not computed again after a cut.
+  Lowering(Selection& selection, Tables& tables, Demand earlier);
+
+  void add_line(int line, bool find_best);
+
+  Dataflow const& dataflow() const { return dataflow_; }
+  Demand const& demand() const { return demand_; }
+
+ private:
+  /// A column, and for each row of some table the row to look at; none if that is the same row.
+  struct Place {
+    Column column, rows;
+  };
+
+  Column value(Expr expr, Table const* table);
+  Place place(Expr expr, Table const* table);
+  Place per_object(Expr expr, Table const* table);
+  Table const* wider_table_with(Expr expr, Table const* table) const;
+  Place element(Expr expr, Table const* table);
+  Column compute(Expr expr, Table const* table);
+  Column operation(Expr expr, Table const* table);
+  Column of_vector_sum(Opcode opcode, Expr expr, Table const* table);
+  Column reduction(Expr expr, Table const* table);
+  Column constant(Word word, Table const* table);
+
+  Selection& selection_;
+  Graph& graph_;
+  Tables& tables_;
+  Demand earlier_, demand_;
+  Dataflow dataflow_;
+  Rows rows_;
+  std::map<std::pair<Expr, Table const*>, Place> places_;
+  std::map<int, Column> sines_;
+  int recursion_ = 0;
+};
+
+}  // namespace locus::trigger

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "plan/dataflow.hpp"
+
+#include <functional>
+#include <map>
+
+namespace locus::trigger {
+
+/// Makes tables when they are first needed, and relates their rows to one another.
+class Rows {
+ public:
+  /// Gives the column of an expression on a table: a filter's condition, or a score.
+  using Evaluate = std::function<Column(Expr, Table const*)>;
+
+  Rows(Tables& tables, Dataflow& dataflow, Evaluate evaluate)
+      : tables_(tables), dataflow_(dataflow), evaluate_(std::move(evaluate)) {}
+
+  /// Adds an instruction for the rows of `table`, after those that make the table.
+  Column add(Instruction const& instruction, Table const* table, std::initializer_list<Column> inputs,
+             Column::Kind kind = Column::Kind::words, int outputs = 1);
+
+  /// `column`, of an ancestor of `table` or of that itself, for each row of `table`.
+  Column inherit(Column column, Table const* table);
+  /// `column` at `rows`, or as it is if there are none.
+  Column gather(Column column, Column rows);
+
+  /// The row of `ancestor` that each row of `table` comes from; nothing if they are one table.
+  Column origins(Table const* table, Table const* ancestor);
+  /// The same, spelt out also if they are one table.
+  Column explicit_origins(Table const* table, Table const* ancestor);
+  Column events(Table const* table) { return explicit_origins(table, tables_.events()); }
+  /// The object that `expansion` gave each row of `table`, as a row of its collection's table.
+  Column objects(Table const* table, Table const* expansion);
+  /// Where each event's rows begin in a collection's table.
+  Column offsets(Table const* collection);
+
+ private:
+  Column parent_rows(Table const* table);
+  Column make(Table const* table);
+  Column add_for(Table const* other, Opcode opcode, Table const* table, std::initializer_list<Column> inputs,
+                 Table const* result);
+
+  Tables& tables_;
+  Dataflow& dataflow_;
+  Evaluate evaluate_;
+  std::map<Table const*, Column> parent_rows_, offsets_, row_numbers_;
+  std::map<std::pair<int, Table const*>, Column> inherited_;
+  std::map<std::pair<int, int>, Column> gathered_;
+};
+
+/// The remembered value for `key`, which `make` gives the first time. `make` may add other keys.
+template <class Key, class Value, class Make>
+Value remembered(std::map<Key, Value>& known, Key const& key, Make const& make) {
+  if (auto const found = known.find(key); found != known.end()) return found->second;
+  Value const value = make();
+  known.emplace(key, value);
+  return value;
+}
+
+}  // namespace locus::trigger

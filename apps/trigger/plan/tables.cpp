@@ -1,0 +1,135 @@
+#include "plan/tables.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace locus::trigger {
+namespace {
+
+// The distinct terms of a conjunction, in their order.
+std::vector<Expr> terms_of(Expr condition) {
+  std::vector<Expr> terms, open{condition};
+  std::set<Expr> seen;
+  while (!open.empty()) {
+    Expr const next = open.back();
+    open.pop_back();
+    if (!seen.insert(next).second) continue;
+    if (next->is(Op::both))
+      open.insert(open.end(), {next->arguments[1], next->arguments[0]});
+    else
+      terms.push_back(next);
+  }
+  return terms;
+}
+
+// A term of a cut, with the costly parts that each row of a table of this depth pays for.
+struct Term {
+  Term(Expr term, int depth) : expr(term) {
+    std::set<Expr> seen;
+    for (std::vector<Expr> open{term}; !open.empty();) {
+      Expr const part = open.back();
+      open.pop_back();
+      if (part == nullptr || part->depth() < depth || is_per_object(part) || !seen.insert(part).second)
+        continue;
+      bool const is_loop = part->kind == Node::Kind::reduction;
+      if (is_loop || part->kind == Node::Kind::mass ||
+          (part->kind == Node::Kind::operation && is_costly(part->op)))
+        costly.insert(part);
+      loops = std::max(loops, part->loop.collections.size());
+      if (part->kind == Node::Kind::element)
+        open.push_back(part->arguments[0]);
+      else if (!is_loop)
+        open.insert(open.end(), part->arguments.begin(), part->arguments.end());
+    }
+  }
+
+  bool operator<(Term const& other) const {
+    return std::pair(loops, !costly.empty()) < std::pair(other.loops, !other.costly.empty());
+  }
+
+  Expr expr;
+  std::set<Expr> costly;
+  std::size_t loops = 0;
+};
+
+Expr conjunction(Graph& graph, std::vector<Expr> const& terms, std::size_t first, std::size_t last) {
+  if (last - first <= 1) return first == last ? graph.integer(1) : terms[first];
+  // The last few in a chain, which the engine does in place; a long list in halves, to stay shallow.
+  std::size_t const split = last - first <= 16 ? last - 1 : (first + last) / 2;
+  Expr const left = conjunction(graph, terms, first, split);
+  return graph.both(left, conjunction(graph, terms, split, last));
+}
+
+}  // namespace
+
+Tables::Tables(Selection& selection) : graph_(selection.graph), events_(make({})) {
+  for (Collection const& collection : selection.collections)
+    collections_.push_back(collection.cut == nullptr ? of_source(collection.source)
+                                                     : filtered(restrict(collections_[collection.parent],
+                                                                         terms_of(collection.cut))));
+}
+
+Table const* Tables::make(Table table) {
+  table.id = count();
+  if (table.parent != nullptr) {
+    bool const binds = table.kind == Table::Kind::file || table.kind == Table::Kind::expand;
+    table.depth = table.parent->depth + (binds ? 1 : 0);
+    table.loop = table.parent->loop;
+  }
+  Table& made =
+      all_.emplace(std::tuple(table.kind, table.parent, table.expr, table.target, table.flag), table)
+          .first->second;
+  if (made.kind == Table::Kind::expand) made.loop = &made;
+  return &made;
+}
+
+Table const* Tables::filtered(MaskedTable rows) {
+  return rows.mask == graph_.integer(1) ? rows.table : make({Table::Kind::filter, rows.table, rows.mask});
+}
+
+Table const* Tables::winners(Table const* candidates, Expr score, bool maximize) {
+  if (candidates->depth == 0) return candidates;
+  return make({Table::Kind::winners, candidates, score, 0, maximize});
+}
+
+// Cheap terms first, on all rows. Dropping rows has its own cost, so it is done only before costly work.
+MaskedTable Tables::restrict(Table const* table, std::vector<Expr> const& terms) {
+  std::vector<Term> ordered;
+  ordered.reserve(terms.size());
+  for (Expr const term : terms) ordered.emplace_back(term, table->depth);
+  std::stable_sort(ordered.begin(), ordered.end());
+
+  std::vector<Expr> pending;
+  std::set<Expr> paid;
+  auto const masked = [&] { return MaskedTable{table, conjunction(graph_, pending, 0, pending.size())}; };
+  for (Term const& term : ordered) {
+    if (!std::includes(paid.begin(), paid.end(), term.costly.begin(), term.costly.end())) {
+      table = filtered(masked());
+      pending.clear();
+      paid.insert(term.costly.begin(), term.costly.end());
+    }
+    pending.push_back(term.expr);
+  }
+  return masked();
+}
+
+MaskedTable Tables::candidates(Table const* outer, Loop const& loop, Expr condition, Expr generator) {
+  std::vector<std::vector<Expr>> by_level(loop.collections.size() + 1);
+  for (Expr const term : terms_of(condition))
+    by_level[std::max(term->depth() - outer->depth, 0)].push_back(term);
+
+  MaskedTable rows = restrict(outer, by_level[0]);
+  for (std::size_t level = 0; level < loop.collections.size(); ++level) {
+    Table const* const parent = filtered(rows);
+    int const collection = loop.collections[level];
+    // All events, each with its objects: that is the collection itself.
+    Table const* const expanded =
+        parent == events_
+            ? collections_[collection]
+            : make({Table::Kind::expand, parent, generator, collection, loop.combinations && level > 0});
+    rows = restrict(expanded, by_level[level + 1]);
+  }
+  return rows;
+}
+
+}  // namespace locus::trigger
