@@ -1,1 +1,11 @@
 add_subdirectory(io)
+
+find_package(nlohmann_json REQUIRED)
+locus_trigger_client(trigger_test_code
+  harness.cpp test_expressions.cpp test_lines.cpp test_menu_errors.cpp test_random_events.cpp
+  test_reference_results.cpp)
+target_include_directories(trigger_test_code PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(trigger_test_code PRIVATE GTest::gmock nlohmann_json::nlohmann_json)
+target_compile_options(trigger_test_code PRIVATE -O1)
+target_compile_definitions(trigger_test_code PRIVATE LOCUS_TEST_ROOT LOCUS_TEST_ARROW)
+locus_add_test(test_trigger SOURCES $<TARGET_OBJECTS:trigger_test_code> LIBRARIES locus::trigger)

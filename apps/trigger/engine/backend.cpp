@@ -1,0 +1,51 @@
+#include "engine/backend.hpp"
+
+#include <locus/core/kokkos_compat.hpp>
+
+#include <cstdlib>
+
+namespace locus::trigger::backend {
+namespace {
+
+using Host = Kokkos::DefaultHostExecutionSpace;
+
+class PinnedMemory : public std::pmr::memory_resource {
+  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
+    return PinnedSpace().allocate(bytes);
+  }
+  void do_deallocate(void* data, std::size_t bytes, std::size_t /*alignment*/) override {
+    PinnedSpace().deallocate(data, bytes);
+  }
+  bool do_is_equal(memory_resource const& other) const noexcept override { return this == &other; }
+};
+
+}  // namespace
+
+bool is_gpu() { return !is_host_space<Kokkos::DefaultExecutionSpace>; }
+
+std::string name() { return Kokkos::DefaultExecutionSpace::name(); }
+
+int host_threads() { return Host().concurrency(); }
+
+void on_host_threads(int count, std::function<void(int)> const& work) {
+  Host const host;
+  Kokkos::parallel_for("locus::trigger::read", Kokkos::RangePolicy<Host>(host, 0, count).set_chunk_size(1),
+                       [&](int i) { work(i); });
+  host.fence();
+}
+
+std::pmr::memory_resource* batch_memory() {
+  static PinnedMemory pinned;
+  return is_gpu() ? &pinned : std::pmr::get_default_resource();
+}
+
+Scope::Scope(int threads) {
+  // The environment is the one way to say these that every Kokkos version knows.
+  if (threads > 0) setenv("KOKKOS_NUM_THREADS", std::to_string(threads).c_str(), 1);
+  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
+  Kokkos::initialize();
+}
+
+Scope::~Scope() { Kokkos::finalize(); }
+
+}  // namespace locus::trigger::backend

@@ -1,0 +1,33 @@
+#pragma once
+
+// What the code without Kokkos needs of it.
+
+#include <functional>
+#include <memory_resource>
+#include <string>
+
+namespace locus::trigger::backend {
+
+/// Whether selection runs on a GPU, beside the host's threads.
+bool is_gpu();
+/// "OpenMP", "Cuda", and so on.
+std::string name();
+int host_threads();
+
+/// Calls `work(i)` for each `i` below `count` on Kokkos's host threads. `work` must not throw.
+void on_host_threads(int count, std::function<void(int)> const& work);
+
+/// Where batches should lie, for the quickest copy to the GPU.
+std::pmr::memory_resource* batch_memory();
+
+/// Starts Kokkos for a program that has no other use for it, and stops it.
+class Scope {
+ public:
+  /// With 0 threads, Kokkos chooses.
+  explicit Scope(int threads);
+  Scope(Scope const&) = delete;
+  Scope& operator=(Scope const&) = delete;
+  ~Scope();
+};
+
+}  // namespace locus::trigger::backend

@@ -1,0 +1,51 @@
+#include "engine/batch_queue.hpp"
+
+#include "engine/backend.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace locus::trigger {
+
+BatchQueue::BatchQueue(std::vector<Piece> pieces, ColumnRequest const& request, std::int64_t batch_size)
+    : pieces_(std::move(pieces)),
+      request_(request),
+      batch_size_(batch_size),
+      lanes_(backend::host_threads()) {}
+
+void BatchQueue::read(Lane& lane, Batch& batch) const {
+  try {
+    if (lane.open != lane.left.file) {
+      lane.reader.reset();
+      lane.reader = lane.left.file->reader(request_);
+      lane.open = lane.left.file;
+    }
+    auto const [begin, end] = lane.left.entries;
+    lane.reader->read({begin, begin + std::min(end - begin, batch_size_)}, batch);
+  } catch (...) {
+    lane.failure = std::current_exception();
+  }
+}
+
+std::vector<PlacedBatch> BatchQueue::read_round(std::vector<Batch>& batches) {
+  std::vector<Lane*> busy;
+  for (Lane& lane : lanes_) {
+    auto const is_idle = [&] { return lane.left.entries.begin == lane.left.entries.end; };
+    while (is_idle() && next_piece_ < pieces_.size()) lane.left = pieces_[next_piece_++];
+    if (!is_idle()) busy.push_back(&lane);
+  }
+  while (batches.size() < busy.size()) batches.emplace_back(request_, backend::batch_memory());
+  backend::on_host_threads(static_cast<int>(busy.size()), [&](int i) { read(*busy[i], batches[i]); });
+
+  std::vector<PlacedBatch> round;
+  for (Lane* lane : busy) {
+    if (lane->failure) std::rethrow_exception(lane->failure);
+    Batch const& batch = batches[round.size()];
+    round.push_back({&batch, lane->left.position});
+    lane->left.entries.begin += batch.events;
+    lane->left.position += batch.events;
+  }
+  return round;
+}
+
+}  // namespace locus::trigger

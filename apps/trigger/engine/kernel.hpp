@@ -1,0 +1,128 @@
+#pragma once
+
+#include "engine/column_instructions.hpp"
+#include "engine/reduction_instructions.hpp"
+#include "engine/table_instructions.hpp"
+
+namespace locus::trigger {
+
+/// Each team takes chunks until none is left, and runs the whole program on each. Nothing but the
+/// counts and the best candidates leaves the team's own memory.
+template <class Space>
+struct Kernel {
+  Launch launch;
+
+  /// Workspace::shared holds the threads' subtotals, and then this.
+  static constexpr int broadcast_slot = Team<Space>::threads;
+  static constexpr int shared_values = broadcast_slot + 1;
+
+  KOKKOS_INLINE_FUNCTION void operator()(typename Team<Space>::Member const& member) const {
+    Workspace const memory = workspace_of(member.league_rank());
+    Frame<Space> frame{{member, memory.shared}, launch, memory, {}};
+    for (Int chunk = reserve(frame, next_chunk, 1); chunk < launch.chunk_count;
+         chunk = reserve(frame, next_chunk, 1)) {
+      frame.chunk = launch.chunks[chunk];
+      begin_chunk(frame);
+      for (int next = 0; next < launch.instruction_count;) next = execute(frame, next);
+      add_counts(frame);
+      if (launch.finds_best) write_best(frame, launch.best_offsets + chunk * (launch.lines + 1));
+    }
+  }
+
+ private:
+  template <class T>
+  KOKKOS_INLINE_FUNCTION T* of_team(T* first, int team) const {
+    return reinterpret_cast<T*>(reinterpret_cast<char*>(first) + team * launch.workspace_bytes);
+  }
+
+  KOKKOS_INLINE_FUNCTION Workspace workspace_of(int team) const {
+    Workspace const& first = launch.workspace;
+    return {of_team(first.registers, team), of_team(first.tables, team),   of_team(first.lines, team),
+            of_team(first.best, team),      of_team(first.accepted, team), of_team(first.shared, team)};
+  }
+
+  KOKKOS_INLINE_FUNCTION Int add_to(int total, Int amount) const {
+    return static_cast<Int>(
+        Kokkos::atomic_fetch_add(launch.totals + total, static_cast<unsigned long long>(amount)));
+  }
+
+  /// Adds to a total once for the team, and gives all its threads the value before.
+  KOKKOS_INLINE_FUNCTION Int reserve(Frame<Space> const& frame, Total total, Int amount) const {
+    frame.team.barrier();
+    frame.team.once([&] { frame.memory.shared[broadcast_slot] = add_to(total, amount); });
+    frame.team.barrier();
+    return frame.memory.shared[broadcast_slot];
+  }
+
+  KOKKOS_INLINE_FUNCTION void begin_chunk(Frame<Space> const& frame) const {
+    frame.set_rows(event_table, frame.chunk.events);
+    frame.team.map(frame.chunk.events, frame.memory.accepted, [](Row) { return 0; });
+    frame.team.each(launch.lines, [&](Row line) { frame.memory.lines[line] = {0, -1, 0}; });
+    frame.team.barrier();
+  }
+
+  /// Returns the next instruction.
+  KOKKOS_FORCEINLINE_FUNCTION int execute(Frame<Space> const& frame, int number) const {
+    using namespace instructions;
+    Instruction const& step = launch.instructions[number];
+    Row const n = frame.rows(step.table);
+    int next = number + 1;
+    switch (step.opcode) {
+      case Opcode::open_collection: open_collection(frame, step, n); break;
+      case Opcode::owners: owners(frame, step, n); break;
+      case Opcode::offsets: offsets(frame, step, n); break;
+      case Opcode::filter: filter(frame, step, n); break;
+      case Opcode::run_heads: run_heads(frame, step, n); break;
+      case Opcode::begin_loop: begin_loop(frame, step, n); break;
+      case Opcode::next_block: next = next_block(frame, step, n) ? next : step.target; break;
+      case Opcode::jump:
+        next = step.target;
+        frame.team.once(
+            [&] { frame.memory.tables[launch.instructions[next].other].done += launch.block_rows; });
+        break;
+      case Opcode::best_rows:
+        step.maximize ? best_rows<MaxLoc<Float>>(frame, step, n) : best_rows<MinLoc<Float>>(frame, step, n);
+        break;
+      case Opcode::accumulate: accumulate(frame, step, n); break;
+      case Opcode::record:
+        if (n > 0) record(frame, step, n);
+        break;
+      default:
+        if (n > 0) compute_column(frame, step, n);
+    }
+    frame.team.barrier();
+    return next;
+  }
+
+  KOKKOS_INLINE_FUNCTION void add_counts(Frame<Space> const& frame) const {
+    Row const* const accepted = frame.memory.accepted;
+    Row const count = frame.team.template scan<Row>(
+        frame.chunk.events, [=](Row event) { return accepted[event]; }, [](Row, Row, Row) {});
+    frame.team.once([&] { add_to(accepted_events, count); });
+    frame.team.each(launch.lines, [&](Row line) {
+      LineState const state = frame.memory.lines[line];
+      if (state.passed == 0) return;
+      add_to(first_line_total + 2 * line, state.passed);
+      add_to(first_line_total + 2 * line + 1, state.candidates);
+    });
+    frame.team.barrier();
+  }
+
+  KOKKOS_INLINE_FUNCTION void write_best(Frame<Space> const& frame, Int* offsets) const {
+    LineState const* const lines = frame.memory.lines;
+    Int const rows = frame.team.template scan<Int>(
+        launch.lines, [=](Row line) { return lines[line].passed; },
+        [=](Row line, Int before, Int /*own*/) { offsets[line] = before; });
+    Int const first = reserve(frame, best_rows_written, rows);
+    for (Row line = 0; line < launch.lines; ++line) {
+      BestCandidate const* const from = frame.memory.best + Int{line} * launch.most_events;
+      frame.team.each(lines[line].passed,
+                      [from, to = launch.best + first + offsets[line]](Row i) { to[i] = from[i]; });
+    }
+    frame.team.barrier();
+    frame.team.each(launch.lines + 1,
+                    [&](Row line) { offsets[line] = first + (line < launch.lines ? offsets[line] : rows); });
+  }
+};
+
+}  // namespace locus::trigger

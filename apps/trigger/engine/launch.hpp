@@ -1,0 +1,82 @@
+#pragma once
+
+// What one launch of the engine's kernel works on. All pointers are to the execution space's memory.
+
+#include "plan/instruction.hpp"
+
+#include <locus/trigger/result.hpp>
+#include <locus/trigger/schema.hpp>
+
+namespace locus::trigger {
+
+/// A column of a batch, or the offsets of a collection.
+struct ColumnSource {
+  void const* values;
+  ValueType type;
+  /// The offsets of the column's collection, or null for an event value.
+  Row const* offsets;
+};
+
+/// Consecutive events of one batch, few enough for the objects of each collection to fit a register.
+struct Chunk {
+  /// The batch's columns, then its offsets.
+  ColumnSource const* sources;
+  Int first_position;
+  Row first_event;
+  Row events;
+};
+
+struct TableState {
+  Row rows;
+  /// For a loop: where the current block begins, and how many rows there are in all.
+  Int done, total;
+};
+
+struct LineState {
+  Row passed;
+  /// A loop's next block may go on with this event.
+  Row last_event;
+  Int candidates;
+};
+
+/// The places in Launch::totals; each line's passed events and candidates follow.
+enum Total { next_chunk, best_rows_written, accepted_events, first_line_total };
+
+/// One team's memory.
+struct Workspace {
+  Int* registers;
+  TableState* tables;
+  LineState* lines;
+  /// For each line, room for a row per event of the chunk.
+  BestCandidate* best;
+  /// For each event of the chunk, 1 if some line passed it.
+  Row* accepted;
+  /// A few values that the team's threads share.
+  Int* shared;
+};
+
+struct Launch {
+  Instruction const* instructions;
+  int instruction_count;
+  int columns;
+  int lines;
+  bool finds_best;
+
+  Chunk const* chunks;
+  int chunk_count;
+  Row most_events;
+  /// How many rows a loop makes at a time, and how many words lie between registers.
+  Row block_rows;
+  Int register_stride;
+
+  /// The first team's; each next team's lies `workspace_bytes` further on.
+  Workspace workspace;
+  std::size_t workspace_bytes;
+
+  unsigned long long* totals;
+  BestCandidate* best;
+  /// For each chunk and line, where its rows begin in `best`; and one more for the chunk's end.
+  Int* best_offsets;
+};
+
+}  // namespace locus::trigger

@@ -1,0 +1,229 @@
+#include "engine/selector.hpp"
+
+#include "engine/chunks.hpp"
+#include "engine/kernel.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace locus::trigger {
+namespace {
+
+using Space = Kokkos::DefaultExecutionSpace;
+using Memory = Space::memory_space;
+constexpr bool on_host = is_host_space<Space>;
+
+int knob(char const* name, int value) { return std::getenv(name) ? std::atoi(std::getenv(name)) : value; }
+
+// Rows in a register. More spread each instruction's overhead; fewer stay in a nearer cache.
+Row const chunk_rows = knob("CHUNK", on_host ? 2048 : 4096);
+Row const block_rows = knob("BLOCK", on_host ? 1024 : 4096);
+#ifndef TPM
+#define TPM 4
+#endif
+constexpr int teams_per_multiprocessor = TPM;
+// Huge events or menus get fewer teams, not more memory.
+constexpr std::size_t workspace_budget = std::size_t{2} << 30U;
+
+constexpr std::size_t aligned(std::size_t bytes) { return (bytes + 127) / 128 * 128; }
+
+// An array that only grows, and loses its contents when it does.
+template <class T, class In = Memory>
+class Scratch {
+ public:
+  T* reserve(std::size_t count) {
+    if (count > view_.size()) {
+      view_ = {};
+      view_ = Kokkos::View<T*, In>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "locus::trigger::scratch"),
+                                   count + count / 4);
+    }
+    return view_.data();
+  }
+  T* data() const { return view_.data(); }
+
+ private:
+  Kokkos::View<T*, In> view_;
+};
+
+template <class To, class From, class T>
+void start_copy(Space const& space, T* to, T const* from, std::size_t count) {
+  Kokkos::deep_copy(space, Kokkos::View<T*, To, Kokkos::MemoryUnmanaged>(to, count),
+                    Kokkos::View<T const*, From, Kokkos::MemoryUnmanaged>(from, count));
+}
+
+// An array on the host and its twin where the kernel runs, which on a CPU is the same one.
+template <class T>
+class Mirrored {
+ public:
+  T* reserve(std::size_t count) { return device_.reserve(count); }
+  T* device() const { return device_.data(); }
+  T* host(std::size_t count) { return on_host ? reserve(count) : host_.reserve(count); }
+
+  void send(Space const& space, std::size_t count) {
+    if (!on_host) start_copy<Memory, PinnedSpace>(space, reserve(count), host_.data(), count);
+  }
+  T const* fetch(Space const& space, std::size_t count) {
+    if (!on_host) start_copy<PinnedSpace, Memory>(space, host(count), device(), count);
+    space.fence();
+    return host(count);
+  }
+
+ private:
+  Scratch<T> device_;
+  Scratch<T, PinnedSpace> host_;
+};
+
+}  // namespace
+
+class Selector::State {
+ public:
+  explicit State(Program const& program) : program_(program) {
+    launch_.instruction_count = static_cast<int>(program.instructions.size());
+    launch_.columns = static_cast<int>(program.request.columns.size());
+    launch_.lines = static_cast<int>(program.objects.size());
+    launch_.finds_best = program.finds_best;
+    launch_.block_rows = block_rows;
+    launch_.instructions = send(program.instructions, instructions_);
+  }
+
+  // After an exception a copy may still be reading the batches.
+  ~State() { space_.fence(); }
+
+  void load(std::vector<PlacedBatch> const& batches) {
+    cut_into_chunks(batches, send_columns(batches), chunk_rows, chunks_);
+    launch_.chunks = send(chunks_.list, sent_chunks_);
+    launch_.chunk_count = static_cast<int>(chunks_.list.size());
+    launch_.most_events = chunks_.most_events;
+    events_ = 0;
+    for (PlacedBatch const& placed : batches) events_ += placed.batch->events;
+    lay_out_workspaces();
+    launch_.totals = totals_.reserve(total_count());
+    if (!program_.finds_best) return;
+    launch_.best = best_.reserve(events_ * launch_.lines);
+    launch_.best_offsets = best_offsets_.reserve(best_offset_count());
+  }
+
+  void start() {
+    std::fill_n(totals_.host(total_count()), total_count(), 0);
+    totals_.send(space_, total_count());
+    constexpr int threads = Team<Space>::threads;
+    constexpr int lanes = Team<Space>::lanes;
+    using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads * lanes, teams_per_multiprocessor>>;
+    Kokkos::parallel_for("locus::trigger::select", Policy(space_, teams_, threads, lanes),
+                         Kernel<Space>{launch_});
+    started_ = true;
+  }
+
+  void collect(Result& result) {
+    if (!std::exchange(started_, false)) return;
+    auto const* const totals = totals_.fetch(space_, total_count());
+    result.events += events_;
+    result.accepted += static_cast<Int>(totals[accepted_events]);
+    for (int line = 0; line < launch_.lines; ++line) {
+      result.lines[line].passed += static_cast<Int>(totals[first_line_total + 2 * line]);
+      result.lines[line].candidates += static_cast<Int>(totals[first_line_total + 2 * line + 1]);
+    }
+    if (!program_.finds_best) return;
+    BestCandidate const* const best = best_.fetch(space_, totals[best_rows_written]);
+    Int const* offsets = best_offsets_.fetch(space_, best_offset_count());
+    for (int chunk = 0; chunk < launch_.chunk_count; ++chunk, offsets += launch_.lines + 1)
+      for (int line = 0; line < launch_.lines; ++line) {
+        auto& rows = result.lines[line].best;
+        rows.insert(rows.end(), best + offsets[line], best + offsets[line + 1]);
+      }
+  }
+
+ private:
+  std::size_t total_count() const { return first_line_total + std::size_t{2} * launch_.lines; }
+  std::size_t best_offset_count() const { return chunks_.list.size() * (launch_.lines + 1); }
+
+  template <class T>
+  T const* send(std::vector<T> const& values, Mirrored<T>& to) {
+    std::copy(values.begin(), values.end(), to.host(values.size()));
+    to.send(space_, values.size());
+    return to.device();
+  }
+
+  ColumnSource const* send_columns(std::vector<PlacedBatch> const& batches) {
+    std::size_t bytes = 0;
+    for (PlacedBatch const& placed : batches) {
+      for (Batch::Column const& column : placed.batch->columns) bytes += aligned(column.values.bytes());
+      for (Buffer const& offsets : placed.batch->offsets) bytes += aligned(offsets.bytes());
+    }
+    char* free = on_host ? nullptr : columns_.reserve(bytes);
+    auto const place = [&](Buffer const& buffer) -> void const* {
+      if (on_host) return buffer.data<char>();
+      start_copy<Memory, Kokkos::HostSpace>(space_, free, buffer.data<char>(), buffer.bytes());
+      return std::exchange(free, free + aligned(buffer.bytes()));
+    };
+
+    sources_.clear();
+    for (PlacedBatch const& placed : batches) {
+      Batch const& batch = *placed.batch;
+      std::size_t const first_column = sources_.size();
+      std::size_t const first_collection = first_column + batch.columns.size();
+      for (Batch::Column const& column : batch.columns)
+        sources_.push_back({place(column.values), column.type, nullptr});
+      for (Buffer const& offsets : batch.offsets)
+        sources_.push_back({nullptr, {}, static_cast<Row const*>(place(offsets))});
+      for (std::size_t column = 0; column < batch.columns.size(); ++column)
+        if (int const collection = program_.request.columns[column].collection; collection >= 0)
+          sources_[first_column + column].offsets = sources_[first_collection + collection].offsets;
+    }
+    return send(sources_, sent_sources_);
+  }
+
+  void lay_out_workspaces() {
+    std::size_t const rows = std::max(chunks_.most_rows, block_rows) + 1 + register_slack;
+    launch_.register_stride = static_cast<Int>(aligned(rows * sizeof(Int)) / sizeof(Int));
+    auto const lay_out = [&](char* first) {
+      std::size_t bytes = 0;
+      auto const take = [&](auto*& part, std::size_t count) {
+        if (first != nullptr) part = reinterpret_cast<std::remove_reference_t<decltype(part)>>(first + bytes);
+        bytes += aligned(count * sizeof *part);
+      };
+      Workspace& parts = launch_.workspace;
+      take(parts.tables, program_.tables);
+      take(parts.lines, launch_.lines);
+      take(parts.shared, Kernel<Space>::shared_values);
+      take(parts.accepted, chunks_.most_events);
+      take(parts.registers, program_.registers * launch_.register_stride);
+      take(parts.best, program_.finds_best ? Int{launch_.lines} * chunks_.most_events : 0);
+      return bytes;
+    };
+    launch_.workspace_bytes = lay_out(nullptr);
+
+    // A GPU's concurrency is 2048 threads for each multiprocessor.
+    int const at_once = on_host ? space_.concurrency()
+                                : space_.concurrency() / 2048 * knob("TEAMS", teams_per_multiprocessor);
+    auto const affordable = static_cast<int>(workspace_budget / launch_.workspace_bytes);
+    teams_ = std::max(1, std::min({at_once, affordable, launch_.chunk_count}));
+    lay_out(workspaces_.reserve(teams_ * launch_.workspace_bytes));
+  }
+
+  Program const& program_;
+  Space space_;
+  Launch launch_{};
+  Chunks chunks_;
+  std::vector<ColumnSource> sources_;
+  Int events_ = 0;
+  int teams_ = 1;
+  bool started_ = false;
+
+  Scratch<char> columns_, workspaces_;
+  Mirrored<Instruction> instructions_;
+  Mirrored<ColumnSource> sent_sources_;
+  Mirrored<Chunk> sent_chunks_;
+  Mirrored<unsigned long long> totals_;
+  Mirrored<BestCandidate> best_;
+  Mirrored<Int> best_offsets_;
+};
+
+Selector::Selector(Program const& program) : state_(std::make_unique<State>(program)) {}
+Selector::~Selector() = default;
+
+void Selector::load(std::vector<PlacedBatch> const& batches) { state_->load(batches); }
+void Selector::start() { state_->start(); }
+void Selector::collect(Result& result) { state_->collect(result); }
+
+}  // namespace locus::trigger
