@@ -3,5 +3,7 @@
 // The whole library.
 
 #include <locus/core/array_traits.hpp>
+#include <locus/core/gpu_error.hpp>
 #include <locus/core/host_device.hpp>
 #include <locus/reducers.hpp>
+#include <locus/subgroup.hpp>

@@ -53,6 +53,22 @@ using PinnedSpace = Kokkos::Experimental::HIPHostPinnedSpace;
 using PinnedSpace = Kokkos::HostSpace;
 #endif
 
+/// The lanes of a warp (a wavefront, on AMD) on the GPU that Kokkos was built for; 32 without a GPU. Kokkos
+/// has no public constant for it.
+#if defined(KOKKOS_ENABLE_HIP) && KOKKOS_VERSION >= 40000
+inline constexpr int warp_width = Kokkos::Impl::HIPTraits::WarpSize;
+#elif defined(KOKKOS_ENABLE_HIP)
+inline constexpr int warp_width = Kokkos::Experimental::Impl::HIPTraits::WarpSize;
+#else
+inline constexpr int warp_width = 32;
+#endif
+
+/// Whether `T` follows Kokkos's reducer concept. Kokkos's own trait changed its name in 3.7.
+template <class T, class = void>
+inline constexpr bool is_reducer = false;
+template <class T>
+inline constexpr bool is_reducer<T, std::void_t<typename T::reducer>> = true;
+
 /// Whether kernels on `ExecutionSpace` can read and write `MemorySpace`.
 template <class ExecutionSpace, class MemorySpace>
 inline constexpr bool can_access = Kokkos::SpaceAccessibility<ExecutionSpace, MemorySpace>::accessible;
