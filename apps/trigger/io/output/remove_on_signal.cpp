@@ -1,0 +1,59 @@
+#include "io/output/remove_on_signal.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <mutex>
+
+namespace locus::trigger::io {
+
+/// Slots are reused but never freed, so that the handler can walk them without a lock.
+struct RemoveOnSignal::Slot {
+  std::atomic<int> folder{-1};
+  std::array<char, 64> name{};
+  Slot* next = nullptr;
+};
+
+namespace {
+
+std::atomic<RemoveOnSignal::Slot*> slots{nullptr};
+
+void remove_and_end(int signal) {
+  for (auto const* slot = slots.load(); slot != nullptr; slot = slot->next) {
+    if (int const folder = slot->folder; folder >= 0) ::unlinkat(folder, slot->name.data(), 0);
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void replace_default(int signal, void (*handler)(int)) {
+  struct sigaction action {};
+  ::sigaction(signal, nullptr, &action);
+  if (action.sa_handler != SIG_DFL) return;
+  action.sa_handler = handler;
+  ::sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+RemoveOnSignal::RemoveOnSignal(int folder, std::string const& name) {
+  static std::mutex mutex;
+  std::lock_guard const lock(mutex);
+  for (int const signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGABRT}) {
+    replace_default(signal, remove_and_end);
+  }
+  // Passing the limit on file size then fails like any other write.
+  replace_default(SIGXFSZ, SIG_IGN);
+
+  slot_ = slots;
+  while (slot_ != nullptr && slot_->folder >= 0) slot_ = slot_->next;
+  if (slot_ == nullptr) slots = slot_ = new Slot{-1, {}, slots};
+  slot_->name[name.copy(slot_->name.data(), slot_->name.size() - 1)] = '\0';
+  slot_->folder = folder;
+}
+
+RemoveOnSignal::~RemoveOnSignal() { slot_->folder = -1; }
+
+}  // namespace locus::trigger::io
