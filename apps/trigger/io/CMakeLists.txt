@@ -5,7 +5,9 @@ find_package(Parquet CONFIG QUIET)
 
 locus_trigger_library(trigger_io
   batch.cpp batch_reader.cpp column_file.cpp input_file.cpp open_event_file.cpp
-  json/json_file.cpp json/json_layout.cpp)
+  generate/collision.cpp generate/event_maker.cpp generate/generate.cpp
+  json/json_file.cpp json/json_layout.cpp json/json_writer.cpp
+  output/event_writer.cpp output/output_file.cpp output/remove_on_signal.cpp)
 locus_host_target(locus_trigger_io)
 locus_link_hidden(locus_trigger_io fmt::fmt Threads::Threads)
 target_include_directories(locus_trigger_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
@@ -31,14 +33,14 @@ set(formats "JSON Lines")
 if(ROOT_FOUND)
   string(APPEND formats ", TTree and RNTuple (ROOT ${ROOT_VERSION})")
   target_sources(locus_trigger_io PRIVATE
-    root/leaf_list.cpp root/rntuple_file.cpp root/root_keys.cpp root/root_runtime.cpp root/root_tree.cpp
-    root/ttree_column.cpp root/ttree_file.cpp)
+    root/leaf_list.cpp root/rntuple_file.cpp root/rntuple_writer.cpp root/root_keys.cpp root/root_runtime.cpp
+    root/root_tree.cpp root/ttree_column.cpp root/ttree_file.cpp root/ttree_writer.cpp)
   target_compile_definitions(locus_trigger_io PRIVATE LOCUS_ROOT_BIN="${ROOT_BINDIR}")
   link_format_libraries(ROOT::Tree ROOT::ROOTNTuple ROOT::RIO ROOT::Core)
 endif()
 if(Parquet_FOUND)
   string(APPEND formats ", Parquet and Arrow IPC (Arrow ${Parquet_VERSION})")
-  target_sources(locus_trigger_io PRIVATE arrow/ipc_file.cpp arrow/parquet_file.cpp)
+  target_sources(locus_trigger_io PRIVATE arrow/arrow_writers.cpp arrow/ipc_file.cpp arrow/parquet_file.cpp)
   link_format_libraries(Parquet::parquet_shared Arrow::arrow_shared)
 endif()
 message(STATUS "locus: event files: ${formats}")

@@ -3,24 +3,15 @@
 #include <map>
 
 #include "io/column_file.hpp"
+#include "io/root/rntuple_failure.hpp"
 #include "io/root/rntuple_leaves.hpp"
 #include "io/root/root_keys.hpp"
-#include "io/root/root_runtime.hpp"
 #include "io/values.hpp"
 
 namespace locus::trigger::io {
 namespace {
 
-/// Runs `step`, turning whatever ROOT has to say into one Failure.
-template <class Step>
-auto with_root(Step const& step) {
-  RootMessages const messages;
-  try {
-    return step();
-  } catch (ROOT::RException const& failure) {
-    throw Failure("damaged or unsupported: " + root_cause(failure));
-  }
-}
+constexpr char const* damaged = "damaged or unsupported: ";
 
 /// What the columns of one reader share. Opened by name, an RNTuple needs no interpreter.
 struct OpenRNTuple {
@@ -136,7 +127,7 @@ class RNTupleColumn final : public ColumnReader {
   std::int64_t unit_end(std::int64_t entry) override { return open_->cuts[unit_of(open_->cuts, entry) + 1]; }
 
   std::int32_t const* read(EntryRange entries, Buffer* values) override {
-    return with_root([&] {
+    return with_root(damaged, [&] {
       ROOT::RNTupleLocalIndex const start = open_->locate(entries.begin);
       std::size_t count = entries.end - entries.begin;
       std::uint64_t first = start.GetIndexInCluster() * leaf_.length;
@@ -178,7 +169,7 @@ class RNTupleFile final : public ColumnFile {
 
  private:
   ColumnReaders open_columns(std::vector<int> const& branches) const override {
-    return with_root([&] {
+    return with_root(damaged, [&] {
       auto const open = std::make_shared<OpenRNTuple>(path(), name_);
       std::map<ROOT::DescriptorId_t, std::shared_ptr<CollectionOffsets>> collections;
       ColumnReaders columns;
@@ -201,7 +192,7 @@ class RNTupleFile final : public ColumnFile {
 }  // namespace
 
 std::unique_ptr<EventFile> open_rntuple(std::string const& path, RootKey const& key) {
-  return with_root([&] { return std::make_unique<RNTupleFile>(path, key.name); });
+  return with_root(damaged, [&] { return std::make_unique<RNTupleFile>(path, key.name); });
 }
 
 }  // namespace locus::trigger::io

@@ -54,9 +54,4 @@ void RootMessages::fail(std::string const& cause) const {
   throw Failure(cause);
 }
 
-std::string root_cause(std::exception const& failure) {
-  std::string const text = failure.what();
-  return text.substr(0, text.find("\nAt:"));
-}
-
 }  // namespace locus::trigger::io

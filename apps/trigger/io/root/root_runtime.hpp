@@ -4,6 +4,9 @@
 
 namespace locus::trigger::io {
 
+/// Zstandard at its quickest level, for the files that locus writes.
+constexpr int root_compression = 501;
+
 /// Starts ROOT's interpreter, which TFile and TTree need, and makes ROOT safe for threads.
 void start_root_interpreter();
 
@@ -26,8 +29,5 @@ class RootMessages {
   RootMessages* outer_;
   std::string first_error_;
 };
-
-/// The cause in the text of one of ROOT's exceptions, less the backtrace.
-std::string root_cause(std::exception const& failure);
 
 }  // namespace locus::trigger::io

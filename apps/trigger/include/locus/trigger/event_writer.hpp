@@ -1,0 +1,35 @@
+#pragma once
+
+#include <locus/trigger/batch.hpp>
+#include <locus/trigger/schema.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace locus::trigger {
+
+/// The formats that this build writes, out of "ttree", "rntuple", "parquet", "arrow",
+/// "arrow-stream" and "jsonl".
+std::vector<std::string> writable_formats();
+
+/// Writes batches to a file, which appears on `commit` and otherwise not at all. Failures throw an
+/// Error with the path and the cause.
+class EventWriter {
+ public:
+  virtual ~EventWriter() = default;
+
+  /// Adds the events of a batch that is laid out as the writer's request and schema say. A batch
+  /// becomes a Parquet row group or an Arrow record batch, so it should not be tiny.
+  virtual void write(Batch const& batch) = 0;
+  virtual void commit() = 0;
+};
+
+/// Begins a file with the `columns` of `schema`. A ROOT file's tree is called `Events`.
+///
+/// An empty `format` is taken from the extension: .root (a TTree), .rntuple.root, .parquet, .arrow
+/// or .feather, .arrows (a stream), and .jsonl or .ndjson.
+std::unique_ptr<EventWriter> create_event_file(std::string const& path, Schema const& schema,
+                                               ColumnRequest const& columns, std::string const& format = {});
+
+}  // namespace locus::trigger

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <locus/trigger/event_file.hpp>
+#include <locus/trigger/event_writer.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace locus::trigger {
+
+/// What was planted in a generated event: the value of its branch `Truth_process`.
+enum class Process : std::int32_t {
+  jets,
+  z_to_muons,
+  z_to_electrons,
+  z_to_taus,
+  jpsi_to_muons,
+  w_to_muon,
+  w_to_electron,
+  top_pair,
+  higgs_to_photons
+};
+
+struct GenerateOptions {
+  std::int64_t events = 100'000;
+  std::uint64_t seed = 1;
+  /// One of `writable_formats()`, or empty to go by the extension.
+  std::string format;
+  /// Scales the objects around the planted ones, from 0 (none) to 100. An event has about 3 jets
+  /// at 1, and about 8 at 3.
+  double busyness = 1;
+  /// Called after each block of events with the number made so far. It may throw to give up.
+  std::function<void(std::int64_t)> progress;
+};
+
+/// Writes made-up collisions with NanoAOD's branch names. An event depends only on its position,
+/// the seed and the busyness, so every format holds the same events. The file appears whole or not
+/// at all; bad options and failures to write throw an Error.
+void generate_events(std::string const& path, GenerateOptions const& options);
+
+/// The same events, held in memory.
+std::unique_ptr<EventFile> generate_events_in_memory(GenerateOptions const& options);
+
+}  // namespace locus::trigger
