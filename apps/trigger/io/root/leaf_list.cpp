@@ -47,7 +47,8 @@ TreeLeaf typed_leaf(LeafDeclaration const& declared, SetPacking set_packing) {
     throw Failure("damaged: an array's length is absurd");
   leaf.branch.type = declared.is_unsigned ? found->unsigned_type : found->type;
   leaf.width = width_of(leaf.branch.type);
-  if (is_packed(declared)) set_packing(leaf, declared.title);
+  if (declared.class_name == "TLeafF16" || declared.class_name == "TLeafD32")
+    set_packing(leaf, declared.title);
 
   bool const is_counted = !declared.counter.empty();
   int const rank = std::max(dimensions(declared.title), (is_counted ? 1 : 0) + (declared.length > 1 ? 1 : 0));
@@ -59,10 +60,6 @@ TreeLeaf typed_leaf(LeafDeclaration const& declared, SetPacking set_packing) {
 }
 
 }  // namespace
-
-bool is_packed(LeafDeclaration const& leaf) {
-  return leaf.class_name == "TLeafF16" || leaf.class_name == "TLeafD32";
-}
 
 void add_leaf_list(std::string const& branch, int source, std::vector<LeafDeclaration> const& declarations,
                    SetPacking set_packing, std::vector<TreeLeaf>& leaves) {
