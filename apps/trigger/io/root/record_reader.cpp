@@ -2,6 +2,7 @@
 
 #include <RZip.h>
 #include <libdeflate.h>
+#include <zstd.h>
 
 #include <cstring>
 
@@ -24,8 +25,10 @@ int block_size(char const* bytes) {
 }  // namespace
 
 RecordReader::RecordReader(std::string const& path)
-    : file_(path), inflater_(libdeflate_alloc_decompressor(), libdeflate_free_decompressor) {
-  if (!inflater_) throw std::bad_alloc();
+    : file_(path),
+      inflater_(libdeflate_alloc_decompressor(), libdeflate_free_decompressor),
+      zstd_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+  if (!inflater_ || !zstd_) throw std::bad_alloc();
 }
 
 void RecordReader::read(std::int64_t position, std::int64_t size, Buffer& record) {
@@ -52,13 +55,17 @@ void RecordReader::read(std::int64_t position, std::int64_t size, Buffer& record
 
 void RecordReader::decompress(char const* block, int block_bytes, char* to, int bytes) {
   std::string_view const algorithm(block, 2);
+  char const* packed = block + block_header_bytes;
+  int const packed_bytes = block_bytes - block_header_bytes;
   int unpacked = 0;
   if (algorithm == "ZL") {
     // zlib is ROOT's default, and libdeflate unpacks it much faster than zlib itself does.
-    auto const result = libdeflate_zlib_decompress(inflater_.get(), block + block_header_bytes,
-                                                   block_bytes - block_header_bytes, to, bytes, nullptr);
+    auto const result = libdeflate_zlib_decompress(inflater_.get(), packed, packed_bytes, to, bytes, nullptr);
     if (result == LIBDEFLATE_SUCCESS) unpacked = bytes;
-  } else if (algorithm == "ZS" || algorithm == "L4" || algorithm == "XZ" || algorithm == "CS") {
+  } else if (algorithm == "ZS") {
+    // ROOT would set up a context for each block.
+    unpacked = static_cast<int>(ZSTD_decompressDCtx(zstd_.get(), to, bytes, packed, packed_bytes));
+  } else if (algorithm == "L4" || algorithm == "XZ" || algorithm == "CS") {
     R__unzip(&block_bytes, reinterpret_cast<unsigned char*>(const_cast<char*>(block)), &bytes,
              reinterpret_cast<unsigned char*>(to), &unpacked);
   }

@@ -8,6 +8,7 @@
 #include "io/input_file.hpp"
 
 struct libdeflate_decompressor;
+struct ZSTD_DCtx_s;
 
 namespace locus::trigger::io {
 
@@ -25,6 +26,7 @@ class RecordReader {
   InputFile file_;
   Buffer stored_{std::pmr::get_default_resource()};
   std::shared_ptr<libdeflate_decompressor> inflater_;
+  std::shared_ptr<ZSTD_DCtx_s> zstd_;
 };
 
 }  // namespace locus::trigger::io

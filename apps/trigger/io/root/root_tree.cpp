@@ -131,21 +131,25 @@ class RootBaskets final : public Baskets {
 
   Basket load(int index) override {
     RootMessages const messages;
-    bool const has_bulk = branch_.IsA() == TBranch::Class() && branch_.SupportsBulkRead() &&
-                          index < branch_.GetWriteBasket() &&
-                          !branch_.GetIOFeatures().Test(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap);
-    if (has_bulk) {
+    bool const lacks_tables =
+        branch_.GetIOFeatures().Test(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap);
+    bool const is_plain = branch_.IsA() == TBranch::Class();
+    if (is_plain && branch_.SupportsBulkRead() && index < branch_.GetWriteBasket() && !lacks_tables) {
       if (branch_.GetBulkRead().GetEntriesSerialized(cuts_[index], bulk_) <= 0) messages.fail(unreadable);
       messages.check();
       return Basket::parse(bulk_.Buffer(), bulk_.BufferSize());
     }
 
     branch_.DropBaskets("all");
+    // ROOT makes up the missing table from the counter, starting at the entry that was read last.
+    if (lacks_tables && branch_.GetEntry(cuts_[index]) < 0) messages.fail(unreadable);
     TBasket* stored = branch_.GetBasket(index);
     if (stored == nullptr || stored->GetBufferRef() == nullptr) messages.fail(unreadable);
     Basket basket{stored->GetBufferRef()->Buffer(), stored->GetKeylen(), stored->GetLast(),
                   stored->GetNevBuf()};
     if (basket.end > stored->GetBufferRef()->BufferSize()) messages.fail(unreadable);
+    // A counter's basket may be dropped while ROOT reads the lists that it counts.
+    basket.bytes = copy_.assign(basket.bytes, basket.end).data();
     if (Int_t const* table = stored->GetEntryOffset()) {
       table_.resize(basket.entries);
       for (std::size_t i = 0; i < table_.size(); ++i) {
@@ -163,6 +167,7 @@ class RootBaskets final : public Baskets {
   TBranch& branch_;
   Cuts cuts_;
   TBufferFile bulk_{TBuffer::kWrite, 1 << 15};
+  std::string copy_;
   std::vector<std::int32_t> table_;
 };
 
