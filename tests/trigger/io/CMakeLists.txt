@@ -1,0 +1,20 @@
+# The tests only call the library, so optimising them would cost more than it saves.
+add_compile_options(-O0)
+
+locus_add_test(trigger_io_test HOST SOURCES event_rows.cpp reading_test.cpp writing_test.cpp
+  LIBRARIES locus::trigger_io)
+target_compile_definitions(trigger_io_test PRIVATE $<TARGET_PROPERTY:locus_trigger_io,COMPILE_DEFINITIONS>)
+
+# The sample files are made with the headers of the libraries that the readers use.
+get_target_property(readers locus_trigger_io SOURCES)
+foreach(library root arrow)
+  if(readers MATCHES ";${library}/")
+    add_library(${library}_samples OBJECT ${library}_samples.cpp)
+    locus_host_target(${library}_samples)
+    target_compile_features(${library}_samples PRIVATE cxx_std_20)
+    target_include_directories(${library}_samples PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/apps/trigger)
+    target_include_directories(${library}_samples SYSTEM PRIVATE
+      $<TARGET_PROPERTY:locus_trigger_io,INCLUDE_DIRECTORIES>)
+    target_link_libraries(trigger_io_test PRIVATE ${library}_samples)
+  endif()
+endforeach()
