@@ -120,7 +120,8 @@ TEST_F(Reading, JsonThatIsNoEventGivesLineAndColumn) {
 
 Kinds flat_kinds() {
   return {{"n", "int32"},         {"wide", "int64"},       {"P_x", "float32[]"},  {"P_y", "float64[]"},
-          {"fixed", "float32[]"}, {"leaves_a", "float64"}, {"leaves_b", "int32"}, {"leaves_c", "int32[]"}};
+          {"fixed", "float32[]"}, {"leaves_a", "float64"}, {"leaves_b", "int32"}, {"leaves_c", "int32[]"},
+          {"P_v", "float32[]"},   {"flags", "bool[]"}};
 }
 
 TEST_F(Reading, FlatTreesWithEveryCompression) {
@@ -130,7 +131,7 @@ TEST_F(Reading, FlatTreesWithEveryCompression) {
     auto const file = open_event_file(path("t.root"));
     EXPECT_EQ(file->format(), "ROOT TTree 'Events'");
     expect_samples(*file, flat_kinds());
-    expect_kinds(*file, {{"matrix", "lists of lists"}, {"text", "strings"}});
+    expect_kinds(*file, {{"matrix", "lists of lists"}, {"text", "strings"}, {"texts", "strings"}});
   }
 }
 
@@ -138,9 +139,7 @@ TEST_F(Reading, TreesWithContainersPackedFloatsAndSplitObjects) {
   write_sample_tree(path("t.root"), TreeKind::rich, 101);
   auto const file = open_event_file(path("t.root"));
   Kinds kinds = flat_kinds();
-  kinds.insert({{"P_v", "float32[]"},
-                {"flags", "bool[]"},
-                {"half", "float32[]"},
+  kinds.insert({{"half", "float32[]"},
                 {"single", "float64"},
                 {"ranged", "float64[]"},
                 {"object_pt", "float32"},
@@ -150,7 +149,7 @@ TEST_F(Reading, TreesWithContainersPackedFloatsAndSplitObjects) {
                 {"Pair_first", "int32[]"},
                 {"Pair_second", "int32[]"}});
   expect_samples(*file, kinds);
-  expect_kinds(*file, {{"nested", "strings"}, {"object_label", "strings"}});
+  expect_kinds(*file, {{"texts", "strings"}, {"object_label", "strings"}});
   EXPECT_ERROR(read_table(*file, {{{"P_v", 0}}, {"fixed"}}),
                "t.root: branch 'P_v', entry 0: its list has length 0");
 }

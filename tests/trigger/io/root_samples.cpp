@@ -49,6 +49,9 @@ struct FlatBranches {
     tree.Branch("P_y", doubles.data(), "P_y[n]/D", 2100);
     tree.Branch("fixed", floats.data(), "fixed[3]/F", 1300);
     tree.Branch("matrix", floats.data(), "matrix[2][2]/F");
+    tree.Branch("P_v", &vector, 1100);
+    tree.Branch("flags", &flags);
+    tree.Branch("texts", &texts);
     tree.Branch("text", text.data(), "text/C");
     tree.Branch("leaves", &leaves, "a/D:m/I:b/I:c[m]/I", 1700);
   }
@@ -60,6 +63,9 @@ struct FlatBranches {
     fill(floats, entry);
     fill(doubles, entry);
     fill(leaves.c, entry);
+    fill_list(vector, entry);
+    flags.clear();
+    for (int i = 0; i < count; ++i) flags.push_back(leaves.c.at(i) % 2 != 0);
   }
 
   int count = 0;
@@ -67,6 +73,9 @@ struct FlatBranches {
   std::array<float, 700> floats{};
   std::array<double, 700> doubles{};
   std::array<char, 4> text{"abc"};
+  std::vector<float> vector;
+  std::vector<bool> flags;
+  std::vector<std::string> texts;
   struct {
     double a;
     int count;
@@ -79,9 +88,6 @@ struct RichBranches {
   RichBranches(TTree& tree, FlatBranches& flat) {
     static bool const is_declared = gInterpreter->Declare(shared_declaration);
     if (!is_declared) throw std::runtime_error("the interpreter refuses the sample's classes");
-    tree.Branch("P_v", &floats, 1100);
-    tree.Branch("flags", &flags);
-    tree.Branch("nested", &nested);
     tree.Branch("half", flat.floats.data(), "half[n]/f");
     tree.Branch("single", flat.doubles.data(), "single/d");
     tree.Branch("ranged", flat.doubles.data(), "ranged[n]/d[0,128,7]");
@@ -90,21 +96,13 @@ struct RichBranches {
   }
 
   void set(int entry) {
-    fill_list(floats, entry);
     fill_list(object.hits, entry);
-    flags.clear();
     pairs.clear();
-    for (int const value : object.hits) {
-      flags.push_back(value % 2 != 0);
-      pairs.emplace_back(value, value);
-    }
+    for (int const value : object.hits) pairs.emplace_back(value, value);
     object.inner.e = object.pt = static_cast<float>(sample_value(entry));
     for (int i = 0; i < 3; ++i) object.fixed[i] = static_cast<short>(sample_value(entry, i));
   }
 
-  std::vector<float> floats;
-  std::vector<bool> flags;
-  std::vector<std::string> nested;
   std::vector<std::pair<int, int>> pairs;
   SampleObject object{};
   void* object_address = &object;

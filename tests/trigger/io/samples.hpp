@@ -13,9 +13,9 @@ constexpr int sample_length(int entry) { return entry == 1234 ? 700 : (entry * 7
 constexpr int sample_value(int entry, int index = 0) { return (entry * 3 + index * 5) % 101; }
 
 enum class TreeKind {
-  /// Plain branches whose baskets end at different entries, the last of them inside the tree.
+  /// Leaves and vectors whose baskets end at different entries, the last of them inside the tree.
   flat,
-  /// The same, and what only ROOT's own classes read: containers, packed floats, split objects.
+  /// The same, and what only ROOT's own classes read: packed floats and split objects.
   rich,
   /// Flat, with baskets that leave their offsets to the counter.
   without_tables

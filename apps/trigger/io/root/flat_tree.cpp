@@ -1,5 +1,6 @@
 #include "io/root/flat_tree.hpp"
 
+#include "io/root/container_leaf.hpp"
 #include "io/root/record_reader.hpp"
 
 namespace locus::trigger::io {
@@ -33,9 +34,16 @@ class FlatTree final : public Tree {
 
   std::vector<TreeLeaf> leaves() const override {
     std::vector<TreeLeaf> leaves;
-    int place = 0;
-    for (auto const& source : index_->sources)
-      add_leaf_list(source.name, place++, source.leaves, nullptr, leaves);
+    for (int place = 0; place < std::ssize(index_->sources); ++place) {
+      auto const& source = index_->sources[place];
+      if (source.class_name.empty()) {
+        add_leaf_list(source.name, place, source.leaves, nullptr, leaves);
+        continue;
+      }
+      leaves.push_back(container_leaf(source.class_name));
+      leaves.back().branch.name = source.name;
+      leaves.back().source = place;
+    }
     return leaves;
   }
 

@@ -34,9 +34,12 @@ class FlatTreeParser {
     if (version >= 20) in_.skip_object();  // fIOFeatures
     for (int count = in_.array(); count > 0; --count) {
       auto const branch = in_.pointer();
-      require(branch.type == "TBranch");
+      bool const has_class = branch.type == "TBranchElement";
+      require(has_class || branch.type == "TBranch");
+      if (has_class) in_.enter();
       tree.sources.push_back(read_branch());
-      check(in_.position() == branch.end);
+      if (has_class) tree.sources.back().class_name = in_.text();
+      in_.skip_to(branch.end);
     }
   }
 
@@ -99,7 +102,7 @@ class FlatTreeParser {
     check(depth < 2);
     LeafDeclaration leaf;
     leaf.class_name = pointer.type;
-    require(pointer.type.size() == std::size("TLeaf"));  // TLeafF and the like, not TLeafF16
+    require(pointer.type.size() == std::size("TLeaf") || pointer.type == "TLeafElement");  // no packed floats
     in_.enter();
     require(in_.enter().version == 2);
     std::tie(leaf.name, leaf.title) = in_.named();

@@ -6,11 +6,13 @@ namespace locus::trigger::io {
 
 struct NotFlat : std::exception {};
 
-/// The branches and baskets of a flat tree: one of plain TBranches only, such as NanoAOD.
+/// The branches and baskets of a flat tree: one without split objects, such as NanoAOD.
 struct FlatTreeIndex {
   struct Source {
     std::string name;
     std::vector<LeafDeclaration> leaves;
+    /// In place of the leaves: the class of its objects, such as `vector<float>`.
+    std::string class_name;
     Cuts cuts;
     /// Where the baskets lie in the file.
     std::vector<std::int64_t> positions;

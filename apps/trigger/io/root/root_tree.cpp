@@ -8,10 +8,10 @@
 #include <TStreamerElement.h>
 #include <TStreamerInfo.h>
 #include <TTree.h>
-#include <TVirtualCollectionProxy.h>
 
 #include <map>
 
+#include "io/root/container_leaf.hpp"
 #include "io/root/leaf_list.hpp"
 #include "io/root/root_runtime.hpp"
 #include "io/values.hpp"
@@ -51,33 +51,16 @@ bool set_number_type(TreeLeaf& leaf, int code, std::string const& title) {
   return true;
 }
 
-/// A std::vector or the like of numbers: a byte count, a version and a length, then the values.
-void describe_container(TBranchElement& branch, TreeLeaf& leaf) {
+std::string class_of(TBranchElement& branch) {
   TClass* type = nullptr;
   EDataType unused{};
   branch.GetExpectedType(type, unused);
-  std::string const name = type != nullptr ? type->GetName() : branch.GetTypeName();
-  TVirtualCollectionProxy const* container = type != nullptr ? type->GetCollectionProxy() : nullptr;
-  TClass const* element = container != nullptr ? container->GetValueClass() : nullptr;
-  leaf.branch.is_list = container != nullptr;
-  if (name == "string" || name == "TString" || name == "vector<string>") {
-    leaf.branch.unusable = "strings";
-  } else if (element != nullptr && element->GetCollectionProxy() != nullptr) {
-    leaf.branch.unusable = "lists of lists";
-  } else if (container == nullptr || element != nullptr || name.starts_with("bitset") ||
-             !set_number_type(leaf, container->GetType(), "")) {
-    leaf.branch.unusable = "values of type " + name;
-  }
-  leaf.before.fixed = 10;
-  leaf.own.per_count = leaf.width;
-  leaf.states_count = true;
+  return type != nullptr ? type->GetName() : branch.GetTypeName();
 }
 
 /// A member of a split object, or a container that is not split.
 TreeLeaf describe_element(TBranchElement& branch) {
   TreeLeaf leaf;
-  std::string const name = branch.GetFullName().Data();
-  leaf.branch.name = name.substr(0, name.find('['));
   int const code = branch.GetStreamerType();
   bool const is_basic =
       branch.GetID() >= 0 && code > 0 && code < TStreamerInfo::kOffsetP + TStreamerInfo::kOffsetL;
@@ -85,7 +68,7 @@ TreeLeaf describe_element(TBranchElement& branch) {
       is_basic && branch.GetInfo() != nullptr ? branch.GetInfo()->GetElement(branch.GetID()) : nullptr;
   int lists = 0;
   if (member == nullptr || !set_number_type(leaf, code % TStreamerInfo::kOffsetL, member->GetTitle())) {
-    describe_container(branch, leaf);
+    leaf = container_leaf(class_of(branch));
     lists = leaf.branch.is_list ? 1 : 0;
   } else if (code > TStreamerInfo::kOffsetP) {
     leaf.before.fixed = 1;  // tells whether the pointer is null
@@ -101,6 +84,8 @@ TreeLeaf describe_element(TBranchElement& branch) {
     leaf.counter = branch.GetBranchCount() != nullptr ? branch.GetBranchCount()->GetFullName().Data() : "";
     ++lists;
   }
+  std::string const name = branch.GetFullName().Data();
+  leaf.branch.name = name.substr(0, name.find('['));
   leaf.branch.is_list = lists > 0;
   if (lists > 1 && leaf.branch.unusable.empty()) leaf.branch.unusable = "lists of lists";
   leaf.entry = {leaf.before.fixed + leaf.own.fixed, leaf.own.per_count};

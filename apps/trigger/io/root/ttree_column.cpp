@@ -9,6 +9,8 @@ namespace {
 
 constexpr char const* wrong_size = "damaged: the stored size does not fit the branch's type and length";
 
+[[noreturn, gnu::noinline]] void fail_at(std::int64_t entry) { throw BadEntry(entry, wrong_size); }
+
 template <class Word>
 void copy_big_endian(char const* __restrict from, std::int64_t count, Buffer& values) {
   auto* __restrict to = append<char>(values, count * sizeof(Word));
@@ -18,15 +20,18 @@ void copy_big_endian(char const* __restrict from, std::int64_t count, Buffer& va
   }
 }
 
-/// Turns a basket's table into offsets for values of 2^shift bytes. False if it is not sound.
-bool offsets_from_table(char const* __restrict table, std::int64_t count, int shift,
+/// Turns a basket's table into offsets, for entries of `fixed` bytes and 2^shift more for each value.
+/// False if the table is not sound.
+bool offsets_from_table(char const* __restrict table, std::int32_t count, std::uint32_t fixed, int shift,
                         std::int32_t* __restrict offsets) {
-  auto const start = [&](std::int64_t i) { return from_big_endian<std::uint32_t>(table + 4 * i); };
+  auto const start = [&](std::int32_t i) {
+    return from_big_endian<std::uint32_t>(table + std::int64_t{4} * i);
+  };
   std::uint32_t const base = start(0);
   std::uint32_t size_bits = 0;
-  for (std::int64_t i = 1; i < count; ++i) {
-    offsets[i] = static_cast<std::int32_t>((start(i) - base) >> shift);
-    size_bits |= (start(i) - start(i - 1)) | (start(i) & (1U << 31));
+  for (std::int32_t i = 1; i < count; ++i) {
+    offsets[i] = static_cast<std::int32_t>((start(i) - base - fixed * i) >> shift);
+    size_bits |= (start(i) - start(i - 1) - fixed) | (start(i) & (1U << 31));
   }
   return (size_bits & ((1U << 31) | ((1U << shift) - 1))) == 0;
 }
@@ -69,13 +74,13 @@ void TreeColumn::load(std::int64_t entry) {
   if (basket.table == nullptr && !is_even) throw Failure(wrong_size);
 }
 
-std::int64_t TreeColumn::start_of(std::int64_t entry) const {
+inline std::int64_t TreeColumn::start_of(std::int64_t entry) const {
   Basket const& basket = current_->basket;
   std::int64_t const index = entry - first_entry_;
   if (index == basket.entries) return basket.end;
   if (basket.table == nullptr) return basket.begin + index * leaf_.entry.fixed;
   std::int64_t const start = from_big_endian<std::int32_t>(basket.table + 4 * index);
-  if (start < basket.begin || start > basket.end) throw BadEntry(entry, wrong_size);
+  if (start < basket.begin || start > basket.end) fail_at(entry);
   return start;
 }
 
@@ -83,8 +88,7 @@ std::int64_t TreeColumn::start_of(std::int64_t entry) const {
 std::int64_t TreeColumn::count_in(std::int64_t entry, std::int64_t bytes) const {
   auto const counted = static_cast<std::int32_t>(bytes - leaf_.entry.fixed);
   std::int64_t const count = leaf_.entry.per_count > 0 ? counted / leaf_.entry.per_count : 0;
-  if (counted < 0 || (leaf_.entry_is_sized && leaf_.entry.at(count) != bytes))
-    throw BadEntry(entry, wrong_size);
+  if (counted < 0 || (leaf_.entry_is_sized && leaf_.entry.at(count) != bytes)) fail_at(entry);
   return count;
 }
 
@@ -97,9 +101,10 @@ void TreeColumn::count_values(EntryRange entries) {
   std::int64_t const events = entries.end - entries.begin;
   offsets.resize(events + 1);
   auto const step = static_cast<unsigned>(leaf_.entry.per_count);
-  bool const is_quick = leaf_.entry.fixed == 0 && std::has_single_bit(step) &&
+  bool const is_quick = std::has_single_bit(step) &&
                         offsets_from_table(current_->basket.table + 4 * (entries.begin - first_entry_),
-                                           events, std::countr_zero(step), offsets.data());
+                                           static_cast<std::int32_t>(events), leaf_.entry.fixed,
+                                           std::countr_zero(step), offsets.data());
   // The table does not say where the last entry ends, so that one is left in any case.
   for (std::int64_t i = is_quick ? events - 1 : 0; i < events; ++i) {
     std::int64_t const entry = entries.begin + i;
@@ -124,7 +129,7 @@ void TreeColumn::decode(char const* from, std::int64_t count, Buffer& values) co
 }
 
 /// The branch holds nothing but this leaf's values.
-void TreeColumn::read_dense(EntryRange entries, Buffer& values) const {
+void TreeColumn::read_dense(EntryRange entries, Buffer& values) {
   std::int64_t const count = leaf_.branch.is_list ? lengths_->offsets.back() : entries.end - entries.begin;
   std::int64_t const start = start_of(entries.begin);
   if (start_of(entries.end) - start == count * leaf_.width) {
@@ -133,21 +138,32 @@ void TreeColumn::read_dense(EntryRange entries, Buffer& values) const {
   read_scattered(entries, values);  // finds the entry at fault
 }
 
-void TreeColumn::read_scattered(EntryRange entries, Buffer& values) const {
+/// Other bytes lie between the values of one entry and the next.
+void TreeColumn::read_scattered(EntryRange entries, Buffer& values) {
+  // Copying a fixed size, and mostly too much, saves a mispredicted branch for each short list.
+  constexpr std::int64_t short_copy = 64;
+  Basket const basket = current_->basket;
   std::int32_t const* offsets = lengths_->offsets.data();
+  bool const is_counted = leaf_.own.per_count > 0;
+  char* const gathered = gathered_.resize<char>(basket.end + short_copy);
+  char* to = gathered;
   std::int64_t start = start_of(entries.begin);
   for (std::int64_t entry = entries.begin, i = 0; entry < entries.end; ++entry, ++i) {
     std::int64_t const end = start_of(entry + 1);
-    std::int64_t const length = leaf_.branch.is_list ? offsets[i + 1] - offsets[i] : 1;
-    bool const is_counted = leaf_.own.per_count > 0;
-    std::int64_t const count = is_counted ? length : count_in(entry, end - start);
-    if (is_counted && end - start != leaf_.entry.at(count)) throw BadEntry(entry, wrong_size);
-    char const* from = current_->basket.bytes + start + leaf_.before.at(count);
-    if (leaf_.states_count && from_big_endian<std::int32_t>(from - 4) != length)
-      throw BadEntry(entry, wrong_size);
-    decode(from, length, values);
+    std::int64_t const count = is_counted ? offsets[i + 1] - offsets[i] : count_in(entry, end - start);
+    if (is_counted && end - start != leaf_.entry.at(count)) fail_at(entry);
+    std::int64_t const from = start + leaf_.before.at(count);
+    if (leaf_.states_count && from_big_endian<std::int32_t>(basket.bytes + from - 4) != count) fail_at(entry);
+    std::int64_t const bytes = leaf_.own.at(count);
+    if (bytes <= short_copy && from + short_copy <= basket.end) {
+      std::memcpy(to, basket.bytes + from, short_copy);
+    } else {
+      std::memcpy(to, basket.bytes + from, bytes);
+    }
+    to += bytes;
     start = end;
   }
+  decode(gathered, (to - gathered) / leaf_.width, values);
 }
 
 std::int32_t const* TreeColumn::read(EntryRange entries, Buffer* values) {

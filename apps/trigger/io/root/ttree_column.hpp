@@ -32,13 +32,14 @@ class TreeColumn final : public ColumnReader {
   std::int64_t start_of(std::int64_t entry) const;
   std::int64_t count_in(std::int64_t entry, std::int64_t bytes) const;
   void count_values(EntryRange entries);
-  void read_dense(EntryRange entries, Buffer& values) const;
-  void read_scattered(EntryRange entries, Buffer& values) const;
+  void read_dense(EntryRange entries, Buffer& values);
+  void read_scattered(EntryRange entries, Buffer& values);
   void decode(char const* from, std::int64_t count, Buffer& values) const;
 
   TreeLeaf leaf_;
   std::shared_ptr<CurrentBasket> current_;
   std::shared_ptr<CurrentOffsets> lengths_;
+  Buffer gathered_{std::pmr::get_default_resource()};
   std::int64_t first_entry_ = 0;
 };
 
