@@ -1,0 +1,11 @@
+find_package(benchmark REQUIRED)
+
+add_library(locus_bench_harness STATIC harness.cpp)
+target_link_libraries(locus_bench_harness PRIVATE benchmark::benchmark)
+locus_host_target(locus_bench_harness)
+
+add_executable(locus-bench
+  main.cpp
+  search_bench.cpp)
+target_link_libraries(locus-bench PRIVATE locus::locus locus_bench_harness)
+locus_own_target(locus-bench)

@@ -1,5 +1,5 @@
 # Each example checks its own answer, and runs as a test.
-foreach(example cluster_forces portability)
+foreach(example cluster_forces find_extremes portability)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE locus::locus)
   locus_own_target(${example})

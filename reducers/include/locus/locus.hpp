@@ -5,5 +5,7 @@
 #include <locus/core/array_traits.hpp>
 #include <locus/core/gpu_error.hpp>
 #include <locus/core/host_device.hpp>
+#include <locus/field.hpp>
+#include <locus/minloc.hpp>
 #include <locus/reducers.hpp>
 #include <locus/subgroup.hpp>

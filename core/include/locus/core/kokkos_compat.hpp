@@ -106,6 +106,18 @@ void fence(ExecutionSpace const& space, [[maybe_unused]] std::string const& labe
 #endif
 }
 
+/// Whether several host threads may launch kernels at once.
+inline constexpr bool host_threads_may_launch = KOKKOS_VERSION >= 40400;
+
+/// An instance with a GPU stream of its own. On the host, and before Kokkos 3.6, it is `space` itself.
+template <class ExecutionSpace>
+ExecutionSpace another_instance(ExecutionSpace const& space) {
+#if KOKKOS_VERSION >= 30600
+  if constexpr (!is_host_space<ExecutionSpace>) return Kokkos::Experimental::partition_space(space, 1, 1)[0];
+#endif
+  return space;
+}
+
 /// A range with 64-bit indices. Kokkos's default is 32 bits wide on CUDA and HIP.
 template <class ExecutionSpace>
 using RangePolicy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;

@@ -25,15 +25,28 @@ struct MailSlots {
   std::uint64_t volatile* words;
   std::uint32_t stamp;
 
-  /// Posts words `lane`, `lane + lanes`, ... of `value`. Lanes that post together make one bus transfer.
+  /// Posts `value` from one thread.
   template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION void post(std::int64_t slot, T const& value, int lane = 0,
-                                        int lanes = 1) const {
+  KOKKOS_FORCEINLINE_FUNCTION void post(std::int64_t slot, T const& value) const {
     std::uint32_t payload[mail_words<T>] = {};
     __builtin_memcpy(payload, &value, sizeof(T));
-    for (int word = lane; word < mail_words<T>; word += lanes) {
-      words[slot * mail_words<T> + word] = std::uint64_t{stamp} << 32U | payload[word];
-    }
+    for (int word = 0; word < mail_words<T>; ++word) stamp_word(slot * mail_words<T> + word, payload[word]);
+  }
+
+  /// Posts `value` from the lanes of a sub-group, a word each, which makes one transfer on the bus.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void post(std::int64_t slot, T const& value, int lane) const {
+    static_assert(mail_words<T> <= 32);
+    std::uint32_t payload[mail_words<T>] = {};
+    __builtin_memcpy(payload, &value, sizeof(T));
+    std::uint32_t own = 0;  // Selected, since indexing would move the payload out of registers.
+    LOCUS_UNROLL
+    for (int word = 0; word < mail_words<T>; ++word) own = word == lane ? payload[word] : own;
+    if (lane < mail_words<T>) stamp_word(slot * mail_words<T> + lane, own);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void stamp_word(std::int64_t at, std::uint32_t payload) const {
+    words[at] = std::uint64_t{stamp} << 32U | payload;
   }
 };
 
@@ -70,20 +83,43 @@ class Mailbox {
   template <class T, class ExecutionSpace>
   T receive(ExecutionSpace const& space, std::int64_t slot) const {
     T value;
-    if (try_receive(slot, value)) return value;
-    auto const deadline = std::chrono::steady_clock::now() + polling_time;
-    do {
-      for (int attempt = 0; attempt < 256; ++attempt) {
-        if (try_receive(slot, value)) return value;
-      }
-    } while (std::chrono::steady_clock::now() < deadline);
-    space.fence();  // A kernel that failed never posts; the fence reports why.
-    if (!try_receive(slot, value)) throw std::runtime_error("locus: a kernel ended without its result");
+    while (!try_receive(slot, value)) wait_for<T>(space, slot);
     return value;
+  }
+
+  /// Waits for the values in `count` slots from `first`, and joins them in that order.
+  template <class ExecutionSpace, class Monoid, class T = typename Monoid::value_type>
+  T receive_joined(ExecutionSpace const& space, Monoid const& monoid, std::int64_t first,
+                   std::int64_t count) const {
+    T joined = monoid.identity();
+    for (std::int64_t slot = first; slot < first + count; ++slot)
+      monoid.join(joined, receive<T>(space, slot));
+    return joined;
   }
 
  private:
   static constexpr std::chrono::microseconds polling_time{500};
+  static constexpr int words_per_cache_line = 8;
+
+  template <class T, class ExecutionSpace>
+  __attribute__((noinline)) void wait_for(ExecutionSpace const& space, std::int64_t slot) const {
+    T value;
+    auto const deadline = std::chrono::steady_clock::now() + polling_time;
+    do {
+      for (int attempt = 0; attempt < 256; ++attempt) {
+        if (try_receive(slot, value)) return prefetch_from((slot + 1) * mail_words<T>);
+      }
+    } while (std::chrono::steady_clock::now() < deadline);
+    space.fence();  // A kernel that failed never posts; the fence reports why.
+    if (!try_receive(slot, value)) throw std::runtime_error("locus: a kernel ended without its result");
+  }
+
+  /// Slots arrive at about the same time, and each one misses the cache.
+  void prefetch_from(std::int64_t word) const {
+    std::int64_t const end =
+        std::min<std::int64_t>(word + std::int64_t{32} * words_per_cache_line, word_count);
+    for (; word < end; word += words_per_cache_line) __builtin_prefetch(held_.front().words + word);
+  }
 
   struct Buffer {
     std::uint64_t* words;
@@ -114,13 +150,15 @@ class Mailbox {
   }
 
   template <class T>
-  bool try_receive(std::int64_t slot, T& value) const {
+  __attribute__((always_inline)) bool try_receive(std::int64_t slot, T& value) const {
     MailSlots const mail = slots();
-    std::uint32_t payload[mail_words<T>];
+    // Assembled in whole registers: reading 8 bytes from two 4-byte stores would stall.
+    std::uint64_t payload[(mail_words<T> + 1) / 2] = {};
+    LOCUS_UNROLL
     for (int word = 0; word < mail_words<T>; ++word) {
       std::uint64_t const stamped = mail.words[slot * mail_words<T> + word];
       if (stamped >> 32U != mail.stamp) return false;
-      payload[word] = static_cast<std::uint32_t>(stamped);
+      payload[word / 2] |= (stamped & 0xffffffffU) << (word % 2 * 32);
     }
     std::memcpy(static_cast<void*>(&value), payload, sizeof(T));
     return true;

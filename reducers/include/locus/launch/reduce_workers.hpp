@@ -92,7 +92,7 @@ struct PostingKernel {
         [&](int thread, Partial& partial) {
           body(Worker{block * gpu_block + thread, workers}, partial);
         },
-        [&](Partial const& joined, int lane, int lanes) { mail.post(block, joined, lane, lanes); });
+        [&](Partial const& joined, int lane) { mail.post(block, joined, lane); });
   }
 };
 
@@ -146,11 +146,7 @@ typename Monoid::value_type reduce_workers(std::string const& label, ExecutionSp
             smaller(worker_count(space, load) / gpu_block, Mailbox::capacity<Partial>);
         Kokkos::parallel_for(label, block_policy<Partial>(space, blocks),
                              PostingKernel<ExecutionSpace, Monoid, Body>{monoid, body, mailbox.slots()});
-        Partial result = monoid.identity();
-        for (std::int64_t block = 0; block < blocks; ++block) {
-          monoid.join(result, mailbox.receive<Partial>(space, block));
-        }
-        return result;
+        return mailbox.receive_joined(space, monoid, 0, blocks);
       }
     }
     static_assert(Mailbox::capacity<Partial> > 0, "locus: the partial result is too large");

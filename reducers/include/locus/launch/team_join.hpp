@@ -11,7 +11,7 @@
 namespace locus::detail {
 
 template <class ExecutionSpace>
-using BlockPolicy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<gpu_block, 2>>;
+using BlockPolicy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<gpu_block, 1024 / gpu_block>>;
 
 template <class ExecutionSpace>
 using Block = typename BlockPolicy<ExecutionSpace>::member_type;
@@ -25,7 +25,7 @@ BlockPolicy<ExecutionSpace> block_policy(ExecutionSpace const& space, std::int64
   return policy;
 }
 
-/// Runs `body(thread, partial)` on each of a block's `gpu_block` threads, then `sink(joined, lane, lanes)` on
+/// Runs `body(thread, partial)` on each of a block's `gpu_block` threads, then `sink(joined, lane)` on
 /// each lane of its first sub-group. At most once per kernel.
 template <class Team, class Monoid, class Body, class Sink>
 KOKKOS_FORCEINLINE_FUNCTION void join_over_block(Team const& team, Monoid const& monoid, Body const& body,
@@ -48,7 +48,7 @@ KOKKOS_FORCEINLINE_FUNCTION void join_over_block(Team const& team, Monoid const&
   Kokkos::parallel_reduce(
       Kokkos::ThreadVectorRange(team, groups),
       [&](int group, Partial& partial) { monoid.join(partial, of_group[group]); }, Reducer(joined, monoid));
-  Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, lanes), [&](int lane) { sink(joined, lane, lanes); });
+  Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, lanes), [&](int lane) { sink(joined, lane); });
 }
 
 }  // namespace locus::detail

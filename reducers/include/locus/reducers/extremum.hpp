@@ -28,28 +28,36 @@ struct Extremum {
   LOCUS_HOST_DEVICE constexpr bool found() const { return index >= 0; }
 };
 
+// Bitwise operators keep the comparisons free of branches, which short searches would mispredict.
+
+/// Whether value `a` is strictly better than `b`: NaN beats every number, and -0.0 ties with +0.0.
+template <Goal goal, class T>
+LOCUS_HOST_DEVICE bool beats(T a, T b) {
+  // A comparison with NaN is false, unless the compiler was told to ignore NaN.
+  bool const unordered = compiler_ignores_nan && is_nan(a);
+  bool const no_better = goal == Goal::min ? a >= b : a <= b;
+  bool const b_is_number = !is_nan(b);
+  return b_is_number & (unordered | !no_better);
+}
+
 /// Whether `a` is a better answer than `b`.
 ///
-/// The order is total: NaN comes first, then the numbers from the best to the worst, then "not found". Equal
-/// values (-0.0 and +0.0 are equal, and so are all NaNs) go by lowest index.
+/// The order is total: NaN comes first, then the numbers from the best to the worst, then "not found". Values
+/// that tie go by lowest index.
 template <Goal goal, class T>
 LOCUS_HOST_DEVICE bool precedes(Extremum<T> const& a, Extremum<T> const& b) {
-  // Bitwise operators keep this free of branches, which short searches would mispredict.
-  bool const a_nan = is_nan(a.value);
-  bool const b_nan = is_nan(b.value);
-  bool const numbers = !compiler_ignores_nan | !(a_nan | b_nan);
-  bool const better =
-      (numbers & (goal == Goal::min ? a.value < b.value : b.value < a.value)) | (a_nan & !b_nan);
-  bool const equal = (numbers & (a.value == b.value)) | (a_nan & b_nan);
+  bool const better = beats<goal>(a.value, b.value);
+  bool const worse = beats<goal>(b.value, a.value);
   bool const a_found = a.found();
   bool const b_found = b.found();
-  return a_found & (!b_found | better | (equal & (a.index < b.index)));
+  return a_found & (!b_found | better | (!worse & (a.index < b.index)));
 }
 
 /// The best (value, index) seen so far. Whatever the order of the updates and joins, the outcome is the same.
-template <class T, Goal goal>
+template <class T, Goal Sought>
 struct Best : Extremum<T> {
   using element_type = T;
+  static constexpr Goal goal = Sought;
 
   /// Considers `value`, found at `index`, which must not be negative.
   LOCUS_HOST_DEVICE void update(T value, std::int64_t index, NanRule rule = NanRule::first_wins) {

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <locus/core/box.hpp>
+#include <locus/launch/tiles.hpp>
+#include <locus/search/cpu_search.hpp>
+#include <locus/search/ordered_scan.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace locus::detail {
+
+/// The adder (see `tiled_reduce`) of a `Minimum`, `Maximum` or `Extrema`.
+template <class Partial>
+struct SearchAdder {
+  NanRule rule;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Partial& partial, typename Partial::element_type value,
+                                              std::int64_t index) const {
+    partial.update(value, index, rule);
+  }
+
+  template <class Array>
+  KOKKOS_FORCEINLINE_FUNCTION void add_tile(Partial& partial, Tile<Array> const& tile) const {
+    scan_in_order(
+        partial, rule, std::integral_constant<int, Tile<Array>::size>(),
+        [&](int k) { return tile.values[k]; }, [&](int k) { return tile.index(k); });
+  }
+
+  template <class Array>
+  void add_range([[maybe_unused]] Partial& partial, [[maybe_unused]] Array const& array,
+                 [[maybe_unused]] std::int64_t begin, [[maybe_unused]] std::int64_t end) const {
+#if !LOCUS_DEVICE_PASS
+    auto const range = [&](std::int64_t stride) {
+      return Box{{begin * stride, begin}, {{end - begin, stride, 1}}};
+    };
+    if constexpr (is_strided_array<Array>) {
+      search_on_cpu(partial, Memory<array_value_t<Array>>{array.data}, range(array.stride), rule,
+                    Worker{0, 1});
+    } else {
+      search_on_cpu(partial, array, range(1), rule, Worker{0, 1});
+    }
+#endif
+  }
+};
+
+}  // namespace locus::detail

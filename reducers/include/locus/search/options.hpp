@@ -1,0 +1,39 @@
+#pragma once
+
+// The trailing arguments of a search, which come in any order.
+
+#include <locus/lattice.hpp>
+#include <locus/origin.hpp>
+#include <locus/reducers/extremum.hpp>
+
+#include <type_traits>
+
+namespace locus::detail {
+
+template <class Option, class... Options>
+inline constexpr int times_given = (0 + ... + (std::is_same_v<Option, Options> ? 1 : 0));
+
+/// Whether each of `Options` is one of `Allowed`, and none is given twice.
+template <class... Allowed>
+struct OneEachOf {
+  template <class... Options>
+  static constexpr bool admits = (0 + ... + times_given<Allowed, Options...>) == sizeof...(Options) &&
+                                 ((times_given<Allowed, Options...> <= 1) && ...);
+};
+
+/// The one of `options` that has the type of `fallback`, or else `fallback`.
+template <class Option>
+Option option_or(Option const& fallback) {
+  return fallback;
+}
+template <class Option, class First, class... Rest>
+Option option_or([[maybe_unused]] Option const& fallback, [[maybe_unused]] First const& first,
+                 [[maybe_unused]] Rest const&... rest) {
+  if constexpr (std::is_same_v<Option, First>) {
+    return first;
+  } else {
+    return option_or(fallback, rest...);
+  }
+}
+
+}  // namespace locus::detail

@@ -1,0 +1,148 @@
+#pragma once
+
+// What `minloc`, `maxloc` and `minmaxloc` share: from their arguments to a launch.
+
+#include <locus/core/array_traits.hpp>
+#include <locus/core/box.hpp>
+#include <locus/field.hpp>
+#include <locus/launch/tiled_reduce.hpp>
+#include <locus/reducers/site_extremum.hpp>
+#include <locus/search/array_search.hpp>
+#include <locus/search/box_search.hpp>
+#include <locus/search/options.hpp>
+
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace locus::detail {
+
+template <class ExecutionSpace, class T>
+constexpr void require_searchable() {
+  static_assert(Kokkos::is_execution_space<ExecutionSpace>::value,
+                "locus: the first argument must be an execution space instance");
+  static_assert(std::is_arithmetic_v<T>, "locus: the values must be integers or floating-point numbers");
+  static_assert(is_host_space<ExecutionSpace> || !std::is_same_v<T, long double>,
+                "locus: a GPU has no long double");
+}
+
+/// Turns a partial result into the answer for an array.
+struct WithoutSite {
+  template <class T>
+  KOKKOS_INLINE_FUNCTION Extremum<T> operator()(Extremum<T> const& best) const {
+    return best;
+  }
+  template <class T>
+  KOKKOS_INLINE_FUNCTION Extrema<T> operator()(Extrema<T> const& both) const {
+    return both;
+  }
+};
+
+/// Turns a partial result into the answer for a field.
+template <int D>
+struct WithSite {
+  Numbering<D> numbering;
+
+  template <class T>
+  KOKKOS_INLINE_FUNCTION SiteExtremum<T, D> operator()(Extremum<T> const& best) const {
+    if (best.found()) return {best, numbering.site(best.index)};
+    SiteExtremum<T, D> nothing{};
+    for (int axis = 0; axis < D; ++axis) nothing.site[axis] = -1;
+    return nothing;
+  }
+  template <class T>
+  KOKKOS_INLINE_FUNCTION SiteExtrema<T, D> operator()(Extrema<T> const& both) const {
+    return {(*this)(both.min), (*this)(both.max)};
+  }
+};
+
+template <class Answer, class Finish>
+struct StoreAnswer {
+  Answer* target;
+  Finish finish;
+
+  template <class Partial>
+  KOKKOS_INLINE_FUNCTION void operator()(Partial const& partial) const {
+    *target = finish(partial);
+  }
+};
+
+/// In place of a result View: wait for the answer and return it.
+struct Wait {};
+
+template <class Partial, class ExecutionSpace, class Body, class Finish, class Result>
+auto launch_search(std::string const& label, ExecutionSpace const& space, Workload const& load,
+                   Body const& body, Finish const& finish, [[maybe_unused]] Result const& result) {
+  using Answer = decltype(finish(Partial{}));
+  if constexpr (std::is_same_v<Result, Wait>) {
+    return finish(reduce_workers(label, space, load, SelfJoining<Partial>{}, body));
+  } else {
+    static_assert(view_rank<Result> == 0 && std::is_same_v<typename Result::value_type, Answer>,
+                  "locus: the result must be a rank-0 View of the type that the waiting form returns");
+    static_assert(can_access<ExecutionSpace, typename Result::memory_space>,
+                  "locus: the execution space cannot write the result");
+    if (result.data() == nullptr) throw std::invalid_argument(label + ": the result View is not allocated");
+    reduce_workers_into(label, space, load, SelfJoining<Partial>{}, body,
+                        StoreAnswer<Answer, Finish>{result.data(), finish});
+  }
+}
+
+template <template <class> class PartialOf, class ExecutionSpace, class View, class Result, class... Options>
+auto search_view(std::string const& label, ExecutionSpace const& space, View const& view,
+                 Result const& result, Options const&... options) {
+  constexpr int D = view_rank<View>;
+  using T = typename View::non_const_value_type;
+  require_searchable<ExecutionSpace, T>();
+  static_assert(D >= 1 && D <= max_dimensions, "locus: a View to search has rank 1 to 5");
+  static_assert(can_read<ExecutionSpace, View>, "locus: the execution space cannot read the values");
+  static_assert(OneEachOf<NanRule, Parity, Origin<D>>::template admits<Options...>,
+                "locus: the options are skip_nan, a parity and an origin of the View's rank, once each");
+  Origin<D> const origin = option_or(Origin<D>{}, options...);
+  Numbering<D> const numbering = numbering_of(extents_of(view), origin);
+  Box const box = box_of(view, origin.site, numbering, option_or(Parity::all, options...));
+  BoxSearch<ExecutionSpace, PartialOf<T>, Memory<T>> const body{
+      {view.data()}, box, option_or(NanRule::first_wins, options...)};
+  Workload const load{body.gpu_threads(), box.volume() * static_cast<std::int64_t>(sizeof(T))};
+  return launch_search<PartialOf<T>>(label, space, load, body, WithSite<D>{numbering}, result);
+}
+
+template <template <class> class PartialOf, class ExecutionSpace, class Values, class Result,
+          class... Options>
+auto search_into(std::string const& label, ExecutionSpace const& space, Values const& values,
+                 Result const& result, Options const&... options) {
+  constexpr bool array_options = OneEachOf<NanRule>::admits<Options...>;
+  if constexpr (is_field<Values>) {
+    static_assert(OneEachOf<NanRule, Parity>::admits<Options...>,
+                  "locus: a Field's options are skip_nan and a parity, once each");
+    return search_view<PartialOf>(label, space, values.view(), result, options...);
+  } else if constexpr (is_view<Values> && !(is_array<Values> && array_options)) {
+    return search_view<PartialOf>(label, space, values, result, options...);
+  } else {
+    static_assert(is_array<Values>, "locus: the values must be an array, a View or a Field");
+    static_assert(array_options, "locus: an array's only option is skip_nan");
+    using Partial = PartialOf<array_value_t<Values>>;
+    require_searchable<ExecutionSpace, array_value_t<Values>>();
+    return with_array_body<ExecutionSpace, Partial>(
+        values, SearchAdder<Partial>{option_or(NanRule::first_wins, options...)},
+        [&](Workload const& load, auto const& body) {
+          return launch_search<Partial>(label, space, load, body, WithoutSite{}, result);
+        });
+  }
+}
+
+template <class... Arguments>
+inline constexpr bool starts_with_view = false;
+template <class First, class... Rest>
+inline constexpr bool starts_with_view<First, Rest...> = is_view<First>;
+
+template <template <class> class PartialOf, class ExecutionSpace, class Values, class... Rest>
+auto search(std::string const& label, ExecutionSpace const& space, Values const& values,
+            Rest const&... rest) {
+  if constexpr (starts_with_view<Rest...>) {
+    search_into<PartialOf>(label, space, values, rest...);
+  } else {
+    return search_into<PartialOf>(label, space, values, Wait{}, rest...);
+  }
+}
+
+}  // namespace locus::detail
