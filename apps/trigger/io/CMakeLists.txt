@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
-find_package(ROOT 6.36 CONFIG QUIET COMPONENTS Tree ROOTNTuple)
+find_package(ROOT 6.38 CONFIG QUIET COMPONENTS Tree ROOTNTuple)
 find_package(Parquet CONFIG QUIET)
 
 locus_trigger_library(trigger_io

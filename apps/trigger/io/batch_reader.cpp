@@ -54,7 +54,7 @@ void BatchReader::explain_failure(Column const& column, std::int64_t entry, Step
     auto const* bad = dynamic_cast<BadEntry const*>(&failure);
     throw Error(fmt::format("{}: branch '{}', {}{}: {}", path_, column.branch.name,
                             bad != nullptr ? "" : "at or after ",
-                            column.reader->place(bad != nullptr ? bad->entry : entry), failure.what()));
+                            column.reader->place(bad != nullptr ? bad->entry : entry), cause_of(failure)));
   }
 }
 

@@ -96,7 +96,7 @@ std::unique_ptr<EventReader> ColumnFile::reader(ColumnRequest const& request) co
   for (std::size_t i = 0; i < columns.size(); ++i) columns[i].reader = std::move(readers[i]);
   return std::make_unique<BatchReader>(path_, std::move(columns));
 } catch (std::exception const& failure) {
-  throw Error(fmt::format("{}: {}", path_, failure.what()));
+  throw Error(fmt::format("{}: {}", path_, cause_of(failure)));
 }
 
 }  // namespace locus::trigger::io

@@ -5,10 +5,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
 namespace locus::trigger::io {
+
+std::string cause_of(std::exception const& failure) {
+  if (dynamic_cast<std::bad_alloc const*>(&failure) != nullptr) return "out of memory";
+  std::string text = failure.what();
+  if (dynamic_cast<Failure const*>(&failure) != nullptr) return text;
+  text.erase(std::find_if(text.begin(), text.end(), [](unsigned char c) { return c < ' '; }), text.end());
+  return "damaged or unsupported: " + text;
+}
 
 InputFile::InputFile(std::string const& path) {
   struct stat status {};

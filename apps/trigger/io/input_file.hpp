@@ -9,6 +9,9 @@ namespace locus::trigger::io {
 /// The cause of a failure. Whoever catches it knows the file and the place, and makes it an Error.
 using Failure = std::runtime_error;
 
+/// The text of an exception, a library's too, as one line for a message.
+std::string cause_of(std::exception const& failure);
+
 /// A regular file, open for reading at any position.
 class InputFile {
  public:

@@ -49,7 +49,7 @@ std::unique_ptr<EventFile> open_by_content(std::string const& path, std::string 
 std::unique_ptr<EventFile> open_event_file(std::string const& path, std::string const& tree) try {
   return open_by_content(path, tree);
 } catch (std::exception const& failure) {
-  throw Error(path + ": " + failure.what());
+  throw Error(path + ": " + cause_of(failure));
 }
 
 }  // namespace locus::trigger
