@@ -3,6 +3,7 @@ add_compile_options(-O0)
 
 locus_add_test(trigger_io_test HOST SOURCES event_rows.cpp reading_test.cpp writing_test.cpp
   LIBRARIES locus::trigger_io)
+target_compile_features(trigger_io_test PRIVATE cxx_std_20)
 target_compile_definitions(trigger_io_test PRIVATE $<TARGET_PROPERTY:locus_trigger_io,COMPILE_DEFINITIONS>)
 
 # The sample files are made with the headers of the libraries that the readers use.
