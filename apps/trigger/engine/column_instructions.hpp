@@ -10,15 +10,15 @@
 namespace locus::trigger::instructions {
 
 template <class Stored, class Space>
-KOKKOS_FORCEINLINE_FUNCTION void widen(Frame<Space> const& frame, Instruction const& step, Row n,
-                                       ColumnSource const& source) {
+LOCUS_INSTRUCTION void widen(Frame<Space> const& frame, Instruction const& step, Row n,
+                             ColumnSource const& source) {
   using Wide = std::conditional_t<std::is_floating_point_v<Stored>, Float, Int>;
   Row const first =
       source.offsets != nullptr ? source.offsets[frame.chunk.first_event] : frame.chunk.first_event;
   Stored const* const values = static_cast<Stored const*>(source.values) + first;
   Wide* const out = frame.template at<Wide>(step.out[0]);
   if (Row const* const rows = frame.template at<Row>(step.in[0]))
-    frame.team.map(n, out, [=](Row i) { return static_cast<Wide>(values[rows[i]]); });
+    frame.team.look_up(n, out, [=](Row i) { return static_cast<Wide>(values[rows[i]]); });
   else
     frame.team.map(n, out, [=](Row i) { return static_cast<Wide>(values[i]); });
 }
@@ -48,7 +48,7 @@ struct ApplyOperation {
   Row n;
 
   template <class This>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(This /*operation*/) const {
+  LOCUS_INSTRUCTION void operator()(This /*operation*/) const {
     using A = typename This::A;
     using B = typename This::B;
     auto* const out = frame.template at<typename This::Result>(step.out[0]);
@@ -99,14 +99,14 @@ KOKKOS_FORCEINLINE_FUNCTION void sine_cosine(Frame<Space> const& frame, Instruct
 }
 
 template <class T, class Space>
-KOKKOS_FORCEINLINE_FUNCTION void gather(Frame<Space> const& frame, Instruction const& step, Row n) {
+LOCUS_INSTRUCTION void gather(Frame<Space> const& frame, Instruction const& step, Row n) {
   T const* const values = frame.template at<T>(step.in[0]);
   Row const* const rows = frame.template at<Row>(step.in[1]);
-  frame.team.map(n, frame.template at<T>(step.out[0]), [=](Row i) { return values[rows[i]]; });
+  frame.team.look_up(n, frame.template at<T>(step.out[0]), [=](Row i) { return values[rows[i]]; });
 }
 
 template <class Space>
-KOKKOS_FORCEINLINE_FUNCTION void add_vectors(Frame<Space> const& frame, Instruction const& step, Row n) {
+LOCUS_INSTRUCTION void add_vectors(Frame<Space> const& frame, Instruction const& step, Row n) {
   VectorSums const sums{frame.template at<FourVector>(step.in[0]), frame.template at<Row>(step.in[1]),
                         frame.template at<FourVector>(step.in[2]), frame.template at<Row>(step.in[3])};
   if (step.opcode == Opcode::vector_sum) {
@@ -149,11 +149,11 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_column(Frame<Space> const& frame, Instr
     case Opcode::length:
       return team.map(n, out, [offsets = rows(0)](Row i) { return Int{offsets[i + 1] - offsets[i]}; });
     case Opcode::file_index:
-      return team.map(n, out, [objects = rows(0), events = rows(1), offsets = rows(2)](Row i) {
+      return team.look_up(n, out, [objects = rows(0), events = rows(1), offsets = rows(2)](Row i) {
         return Int{(objects != nullptr ? objects[i] : i) - offsets[events[i]]};
       });
     case Opcode::element_row:
-      return team.map(n, out_rows, [indices = words(0), events = rows(1), offsets = rows(2)](Row i) {
+      return team.look_up(n, out_rows, [indices = words(0), events = rows(1), offsets = rows(2)](Row i) {
         Row const first = offsets[events[i]];
         bool const exists = arithmetic::bits(indices[i]) < arithmetic::bits(offsets[events[i] + 1] - first);
         return static_cast<Row>(arithmetic::bits(first) + arithmetic::bits(indices[i])) & -Row{exists};

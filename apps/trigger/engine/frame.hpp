@@ -3,6 +3,13 @@
 #include "engine/launch.hpp"
 #include "engine/team.hpp"
 
+// On a CPU an instruction is a function of its own, so that its loop has the processor's registers to itself.
+#if LOCUS_DEVICE_PASS
+#define LOCUS_INSTRUCTION KOKKOS_FORCEINLINE_FUNCTION
+#else
+#define LOCUS_INSTRUCTION KOKKOS_FUNCTION __attribute__((noinline))
+#endif
+
 namespace locus::trigger {
 
 /// A team at work on one chunk: what every instruction needs.

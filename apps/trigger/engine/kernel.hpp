@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/column_instructions.hpp"
+#include "engine/loop_instructions.hpp"
 #include "engine/reduction_instructions.hpp"
 #include "engine/table_instructions.hpp"
 
@@ -16,7 +17,7 @@ struct Kernel {
   static constexpr int broadcast_slot = Team<Space>::threads;
   static constexpr int shared_values = broadcast_slot + 1;
 
-  KOKKOS_INLINE_FUNCTION void operator()(typename Team<Space>::Member const& member) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(typename Team<Space>::Member const& member) const {
     Workspace const memory = workspace_of(member.league_rank());
     Frame<Space> frame{{member, memory.shared}, launch, memory, {}};
     for (Int chunk = reserve(frame, next_chunk, 1); chunk < launch.chunk_count;
@@ -31,30 +32,30 @@ struct Kernel {
 
  private:
   template <class T>
-  KOKKOS_INLINE_FUNCTION T* of_team(T* first, int team) const {
+  KOKKOS_FORCEINLINE_FUNCTION T* of_team(T* first, int team) const {
     return reinterpret_cast<T*>(reinterpret_cast<char*>(first) + team * launch.workspace_bytes);
   }
 
-  KOKKOS_INLINE_FUNCTION Workspace workspace_of(int team) const {
+  KOKKOS_FORCEINLINE_FUNCTION Workspace workspace_of(int team) const {
     Workspace const& first = launch.workspace;
     return {of_team(first.registers, team), of_team(first.tables, team),   of_team(first.lines, team),
             of_team(first.best, team),      of_team(first.accepted, team), of_team(first.shared, team)};
   }
 
-  KOKKOS_INLINE_FUNCTION Int add_to(int total, Int amount) const {
+  KOKKOS_FORCEINLINE_FUNCTION Int add_to(int total, Int amount) const {
     return static_cast<Int>(
         Kokkos::atomic_fetch_add(launch.totals + total, static_cast<unsigned long long>(amount)));
   }
 
   /// Adds to a total once for the team, and gives all its threads the value before.
-  KOKKOS_INLINE_FUNCTION Int reserve(Frame<Space> const& frame, Total total, Int amount) const {
+  KOKKOS_FORCEINLINE_FUNCTION Int reserve(Frame<Space> const& frame, Total total, Int amount) const {
     frame.team.barrier();
     frame.team.once([&] { frame.memory.shared[broadcast_slot] = add_to(total, amount); });
     frame.team.barrier();
     return frame.memory.shared[broadcast_slot];
   }
 
-  KOKKOS_INLINE_FUNCTION void begin_chunk(Frame<Space> const& frame) const {
+  KOKKOS_FORCEINLINE_FUNCTION void begin_chunk(Frame<Space> const& frame) const {
     frame.set_rows(event_table, frame.chunk.events);
     frame.team.map(frame.chunk.events, frame.memory.accepted, [](Row) { return 0; });
     frame.team.each(launch.lines, [&](Row line) { frame.memory.lines[line] = {0, -1, 0}; });
@@ -75,11 +76,7 @@ struct Kernel {
       case Opcode::run_heads: run_heads(frame, step, n); break;
       case Opcode::begin_loop: begin_loop(frame, step, n); break;
       case Opcode::next_block: next = next_block(frame, step, n) ? next : step.target; break;
-      case Opcode::jump:
-        next = step.target;
-        frame.team.once(
-            [&] { frame.memory.tables[launch.instructions[next].other].done += launch.block_rows; });
-        break;
+      case Opcode::jump: return step.target;
       case Opcode::best_rows:
         step.maximize ? best_rows<MaxLoc<Float>>(frame, step, n) : best_rows<MinLoc<Float>>(frame, step, n);
         break;
@@ -94,7 +91,7 @@ struct Kernel {
     return next;
   }
 
-  KOKKOS_INLINE_FUNCTION void add_counts(Frame<Space> const& frame) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_counts(Frame<Space> const& frame) const {
     Row const* const accepted = frame.memory.accepted;
     Row const count = frame.team.template scan<Row>(
         frame.chunk.events, [=](Row event) { return accepted[event]; }, [](Row, Row, Row) {});
@@ -108,7 +105,7 @@ struct Kernel {
     frame.team.barrier();
   }
 
-  KOKKOS_INLINE_FUNCTION void write_best(Frame<Space> const& frame, Int* offsets) const {
+  KOKKOS_FORCEINLINE_FUNCTION void write_best(Frame<Space> const& frame, Int* offsets) const {
     LineState const* const lines = frame.memory.lines;
     Int const rows = frame.team.template scan<Int>(
         launch.lines, [=](Row line) { return lines[line].passed; },

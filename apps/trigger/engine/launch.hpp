@@ -28,7 +28,9 @@ struct Chunk {
 
 struct TableState {
   Row rows;
-  /// For a loop: where the current block begins, and how many rows there are in all.
+  /// A loop's progress. On a CPU: the parent row it has reached, and how many of that one's rows are done. On
+  /// a GPU: how many of all rows are done.
+  Row parent;
   Int done, total;
 };
 

@@ -5,12 +5,13 @@
 #include "engine/frame.hpp"
 
 #include <locus/reducers.hpp>
+#include <locus/search/ordered_scan.hpp>
 
 namespace locus::trigger::instructions {
 
 template <class T, class Space, class Combine>
-KOKKOS_FORCEINLINE_FUNCTION void fold(Frame<Space> const& frame, Instruction const& step, Row n,
-                                      Combine const combine) {
+LOCUS_INSTRUCTION void fold(Frame<Space> const& frame, Instruction const& step, Row n,
+                            Combine const combine) {
   frame.team.fold_runs(n, frame.template at<Row>(step.in[0]), frame.template at<T>(step.in[1]),
                        frame.template at<T>(step.in[2]), combine);
 }
@@ -31,23 +32,46 @@ KOKKOS_FORCEINLINE_FUNCTION void accumulate(Frame<Space> const& frame, Instructi
 }
 
 template <class Reducer, class Space>
-KOKKOS_FORCEINLINE_FUNCTION void best_rows(Frame<Space> const& frame, Instruction const& step, Row n) {
+LOCUS_INSTRUCTION void best_rows(Frame<Space> const& frame, Instruction const& step, Row n) {
   using Partial = typename Reducer::value_type;
   Row const runs = frame.rows(step.other);
   Row const* const heads = frame.template at<Row>(step.in[0]);
   Float const* const scores = frame.template at<Float>(step.in[1]);
   Row* const out = frame.template at<Row>(step.out[0]);
+  auto const length_of = [=](Row run) { return (run + 1 < runs ? heads[run + 1] : n) - heads[run]; };
+  auto const search = [=](Partial& partial, Row first, Row count) {
+    detail::scan_in_order(
+        partial, skip_nan, count, [=](Row k) { return scores[first + k]; }, [=](Row k) { return first + k; });
+  };
+  // Where all scores are NaN, the first row is the best.
+  auto const finish = [=](Row run, Partial const& best) {
+    out[run] = best.found() ? static_cast<Row>(best.index) : heads[run];
+  };
+
+  // On a GPU, a short run is not worth a warp.
+  constexpr Row short_run = Team<Space>::is_sequential ? 0 : 32;
+  if constexpr (short_run > 0)
+    frame.team.each(runs, [=](Row run) {
+      if (length_of(run) > short_run) return;
+      Partial best;
+      search(best, heads[run], length_of(run));
+      finish(run, best);
+    });
   auto const& member = frame.team.member();
   Kokkos::parallel_for(Kokkos::TeamThreadRange(member, runs), [&](Row run) {
-    Row const first = heads[run];
-    Row const length = (run + 1 < runs ? heads[run + 1] : n) - first;
+    Row const length = length_of(run);
+    if (length <= short_run) return;
+    constexpr Row lanes = Team<Space>::lanes;
+    Row const tile = (length + lanes - 1) / lanes;
     Partial best;
-    if (length > 1)
-      Kokkos::parallel_reduce(
-          Kokkos::ThreadVectorRange(member, length),
-          [&](Row i, Partial& partial) { partial.update(scores[first + i], i, skip_nan); }, Reducer(best));
-    Kokkos::single(Kokkos::PerThread(member),
-                   [&] { out[run] = first + (best.found() ? static_cast<Row>(best.index) : 0); });
+    Kokkos::parallel_reduce(
+        Kokkos::ThreadVectorRange(member, lanes),
+        [&](Row lane, Partial& partial) {
+          Row const left = length - lane * tile;
+          if (left > 0) search(partial, heads[run] + lane * tile, left < tile ? left : tile);
+        },
+        Reducer(best));
+    Kokkos::single(Kokkos::PerThread(member), [&] { finish(run, best); });
   });
 }
 
@@ -60,31 +84,39 @@ KOKKOS_FORCEINLINE_FUNCTION bool later_wins(Float earlier, Float later) {
 }
 
 template <class Space>
-KOKKOS_FORCEINLINE_FUNCTION void record(Frame<Space> const& frame, Instruction const& step, Row n) {
+KOKKOS_FORCEINLINE_FUNCTION void keep_best(Frame<Space> const& frame, Instruction const& step, Row n,
+                                           BestCandidate* best, bool first_is_taken) {
+  Float const* const scores = frame.template at<Float>(step.in[1]);
+  auto const score_of = [=](Row i) { return scores != nullptr ? scores[i] : __builtin_nan(""); };
+  bool const first_stays =
+      first_is_taken && !(step.maximize ? later_wins<Maximum<Float>>(best->score, score_of(0))
+                                        : later_wins<Minimum<Float>>(best->score, score_of(0)));
+  frame.team.barrier();
+  Row const skipped = first_stays ? 1 : 0;
+  frame.team.each(n - skipped, [=, events = frame.template at<Row>(step.in[0]),
+                                first = frame.chunk.first_position](Row i) {
+    best[skipped + i] = {first + events[skipped + i], {}, score_of(skipped + i)};
+  });
+  for (int k = 0; k < 4 && step.in[2 + k] != no_register; ++k)
+    frame.team.each(n - skipped, [=, indices = frame.template at<Int>(step.in[2 + k])](Row i) {
+      best[skipped + i].index[k] = static_cast<Row>(indices[skipped + i]);
+    });
+}
+
+template <class Space>
+LOCUS_INSTRUCTION void record(Frame<Space> const& frame, Instruction const& step, Row n) {
   Row const* const events = frame.template at<Row>(step.in[0]);
   LineState const before = frame.memory.lines[step.target];
   // The last block may have ended within this block's first event.
-  Row const repeated = events[0] == before.last_event ? 1 : 0;
+  bool const repeats = events[0] == before.last_event;
+  Row const earlier_events = before.passed - (repeats ? 1 : 0);
   frame.team.each(n, [events, accepted = frame.memory.accepted](Row i) { accepted[events[i]] = 1; });
-
-  if (frame.launch.finds_best) {
-    BestCandidate* const best =
-        frame.memory.best + Int{step.target} * frame.launch.most_events + before.passed - repeated;
-    Float const* const scores = frame.template at<Float>(step.in[1]);
-    Int const* indices[4];
-    for (int k = 0; k < 4; ++k) indices[k] = frame.template at<Int>(step.in[2 + k]);
-    frame.team.each(n, [=, maximize = step.maximize, first_position = frame.chunk.first_position](Row i) {
-      BestCandidate row{first_position + events[i], {}, scores != nullptr ? scores[i] : __builtin_nan("")};
-      LOCUS_UNROLL
-      for (int k = 0; k < 4; ++k) row.index[k] = indices[k] != nullptr ? static_cast<Row>(indices[k][i]) : 0;
-      if (i >= repeated || (maximize ? later_wins<Maximum<Float>>(best[i].score, row.score)
-                                     : later_wins<Minimum<Float>>(best[i].score, row.score)))
-        best[i] = row;
-    });
-  }
+  if (frame.launch.finds_best)
+    keep_best(frame, step, n,
+              frame.memory.best + Int{step.target} * frame.launch.most_events + earlier_events, repeats);
   frame.team.barrier();
   frame.team.once([&] {
-    frame.memory.lines[step.target] = {before.passed + n - repeated, events[n - 1],
+    frame.memory.lines[step.target] = {earlier_events + n, events[n - 1],
                                        before.candidates + frame.rows(step.other)};
   });
 }

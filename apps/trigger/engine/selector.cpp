@@ -2,15 +2,16 @@
 
 #include "engine/chunks.hpp"
 #include "engine/kernel.hpp"
+#include "engine/staging.hpp"
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace locus::trigger {
 namespace {
 
 using Space = Kokkos::DefaultExecutionSpace;
-using Memory = Space::memory_space;
 constexpr bool on_host = is_host_space<Space>;
 
 int knob(char const* name, int value) { return std::getenv(name) ? std::atoi(std::getenv(name)) : value; }
@@ -27,52 +28,6 @@ constexpr std::size_t workspace_budget = std::size_t{2} << 30U;
 
 constexpr std::size_t aligned(std::size_t bytes) { return (bytes + 127) / 128 * 128; }
 
-// An array that only grows, and loses its contents when it does.
-template <class T, class In = Memory>
-class Scratch {
- public:
-  T* reserve(std::size_t count) {
-    if (count > view_.size()) {
-      view_ = {};
-      view_ = Kokkos::View<T*, In>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "locus::trigger::scratch"),
-                                   count + count / 4);
-    }
-    return view_.data();
-  }
-  T* data() const { return view_.data(); }
-
- private:
-  Kokkos::View<T*, In> view_;
-};
-
-template <class To, class From, class T>
-void start_copy(Space const& space, T* to, T const* from, std::size_t count) {
-  Kokkos::deep_copy(space, Kokkos::View<T*, To, Kokkos::MemoryUnmanaged>(to, count),
-                    Kokkos::View<T const*, From, Kokkos::MemoryUnmanaged>(from, count));
-}
-
-// An array on the host and its twin where the kernel runs, which on a CPU is the same one.
-template <class T>
-class Mirrored {
- public:
-  T* reserve(std::size_t count) { return device_.reserve(count); }
-  T* device() const { return device_.data(); }
-  T* host(std::size_t count) { return on_host ? reserve(count) : host_.reserve(count); }
-
-  void send(Space const& space, std::size_t count) {
-    if (!on_host) start_copy<Memory, PinnedSpace>(space, reserve(count), host_.data(), count);
-  }
-  T const* fetch(Space const& space, std::size_t count) {
-    if (!on_host) start_copy<PinnedSpace, Memory>(space, host(count), device(), count);
-    space.fence();
-    return host(count);
-  }
-
- private:
-  Scratch<T> device_;
-  Scratch<T, PinnedSpace> host_;
-};
-
 }  // namespace
 
 class Selector::State {
@@ -86,7 +41,7 @@ class Selector::State {
     launch_.instructions = send(program.instructions, instructions_);
   }
 
-  // After an exception a copy may still be reading the batches.
+  // After an exception, a copy may still be reading the batches.
   ~State() { space_.fence(); }
 
   void load(std::vector<PlacedBatch> const& batches) {
@@ -140,8 +95,7 @@ class Selector::State {
   template <class T>
   T const* send(std::vector<T> const& values, Mirrored<T>& to) {
     std::copy(values.begin(), values.end(), to.host(values.size()));
-    to.send(space_, values.size());
-    return to.device();
+    return to.send(space_, values.size());
   }
 
   ColumnSource const* send_columns(std::vector<PlacedBatch> const& batches) {
@@ -153,7 +107,7 @@ class Selector::State {
     char* free = on_host ? nullptr : columns_.reserve(bytes);
     auto const place = [&](Buffer const& buffer) -> void const* {
       if (on_host) return buffer.data<char>();
-      start_copy<Memory, Kokkos::HostSpace>(space_, free, buffer.data<char>(), buffer.bytes());
+      start_copy<Space::memory_space, Kokkos::HostSpace>(space_, free, buffer.data<char>(), buffer.bytes());
       return std::exchange(free, free + aligned(buffer.bytes()));
     };
 
@@ -202,7 +156,7 @@ class Selector::State {
   }
 
   Program const& program_;
-  Space space_;
+  Space const space_ = another_instance(Space());
   Launch launch_{};
   Chunks chunks_;
   std::vector<ColumnSource> sources_;
@@ -210,7 +164,7 @@ class Selector::State {
   int teams_ = 1;
   bool started_ = false;
 
-  Scratch<char> columns_, workspaces_;
+  Scratch<Space::memory_space> columns_, workspaces_;
   Mirrored<Instruction> instructions_;
   Mirrored<ColumnSource> sent_sources_;
   Mirrored<Chunk> sent_chunks_;

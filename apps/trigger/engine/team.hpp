@@ -3,11 +3,29 @@
 #include "plan/instruction.hpp"
 
 #include <locus/core/kokkos_compat.hpp>
+#include <locus/core/subgroup/group.hpp>
 
+#ifndef WARPS
+#define WARPS 8
+#endif
 namespace locus::trigger {
 
 /// Rows past the end of a register that may be written to.
 constexpr Row register_slack = 16;
+
+/// `value`, `value + step`, and so on, from `out` on.
+template <int step>
+struct Run {
+  Row* out;
+  Row value;
+
+  template <Row count>
+  KOKKOS_FORCEINLINE_FUNCTION void write(Row first) const {
+    Row* const to = out + first;
+    Row const from = value + step * first;
+    for (Row k = 0; k < count; ++k) to[k] = from + step * k;
+  }
+};
 
 /// The loops that instructions are made of. On a CPU a team is one thread and its vector
 /// instructions; on a GPU it is a block. None ends with a barrier.
@@ -17,7 +35,7 @@ class Team {
   using Member = typename Kokkos::TeamPolicy<Space>::member_type;
 
   static constexpr bool is_sequential = is_host_space<Space>;
-  static constexpr int threads = is_sequential ? 1 : 8;
+  static constexpr int threads = is_sequential ? 1 : WARPS;
   static constexpr int lanes = is_sequential ? 1 : 32;
 
   /// `subtotals` has room for one value per thread.
@@ -69,38 +87,37 @@ class Team {
     }
   }
 
+  /// The same where `value` reads scattered rows, which a CPU does sooner one by one than as vectors.
+  template <class T, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void look_up(Row rows, T* out, Value const value) const {
+    if constexpr (is_sequential) {
+      unrolled(rows, [=](Int i) { out[i] = value(i); });
+    } else {
+      map(rows, out, value);
+    }
+  }
+
   /// `emit(i, before, own)` for each row, where `own` is `count(i)` and `before` sums it over earlier rows.
   /// Returns the total to all.
   template <class T, class Count, class Emit>
   KOKKOS_FORCEINLINE_FUNCTION T scan(Row rows, Count const count, Emit const emit) const {
     T total = 0;
     if constexpr (is_sequential) {
-#pragma GCC unroll 4
-      for (Row i = 0; i < rows; ++i) {
+      unrolled(rows, [&total, count, emit](Int i) {
         T const own = count(i);
         emit(i, total, own);
         total += own;
-      }
+      });
     } else {
-      int const thread = member_.team_rank();
-      Row const share = (rows + threads * lanes - 1) / (threads * lanes) * lanes;
-      Row const first = thread * share;
-      auto const strip = Kokkos::ThreadVectorRange(member_, first > rows           ? 0
-                                                            : rows - first < share ? rows - first
-                                                                                   : share);
-      T subtotal = 0;
+      Strip const strip = strip_of(rows);
+      auto const range = Kokkos::ThreadVectorRange(member_, strip.end - strip.begin);
+      T subtotal = 0, earlier = 0;
       Kokkos::parallel_reduce(
-          strip, [&](Row i, T& partial) { partial += count(first + i); }, subtotal);
-      Kokkos::single(Kokkos::PerThread(member_), [&] { subtotals_[thread] = subtotal; });
-      barrier();
-      T earlier = 0;
-      for (int other = 0; other < threads; ++other) {
-        if (other == thread) earlier = total;
-        total += static_cast<T>(subtotals_[other]);
-      }
-      Kokkos::parallel_scan(strip, [&](Row i, T& before, bool is_final) {
-        T const own = count(first + i);
-        if (is_final) emit(first + i, earlier + before, own);
+          range, [&](Row i, T& partial) { partial += count(strip.begin + i); }, subtotal);
+      total = share_subtotal(subtotal, earlier);
+      Kokkos::parallel_scan(range, [&](Row i, T& before, bool is_final) {
+        T const own = count(strip.begin + i);
+        if (is_final) emit(strip.begin + i, earlier + before, own);
         before += own;
       });
     }
@@ -110,28 +127,43 @@ class Team {
   /// Lists the rows for which `keep(i)` is 1, not 0. Returns to all how many there are.
   template <class Keep>
   KOKKOS_FORCEINLINE_FUNCTION Row compact(Row rows, Row* out, Keep const keep) const {
-    using Count = std::conditional_t<is_sequential, Int, Row>;
-    // In order, the next kept row overwrites a dropped one, which spares a branch.
-    return static_cast<Row>(scan<Count>(rows, keep, [=](Row i, Count before, Count kept) {
-      if (is_sequential || kept != 0) out[before] = i;
-    }));
+    if constexpr (is_sequential) {
+      // The next kept row overwrites a dropped one, which spares a branch.
+      return static_cast<Row>(
+          scan<Int>(rows, keep, [=](Row i, Int before, Int /*kept*/) { out[before] = i; }));
+    } else {
+      Subgroup<lanes> const group;
+      Strip const strip = strip_of(rows);
+      auto const votes_at = [&](Row first) {
+        return group.ballot([&](Lane lane) { return first + lane < strip.end && keep(first + lane) != 0; });
+      };
+      Row kept = 0;
+      for (Row first = strip.begin; first < strip.end; first += lanes) kept += count_lanes(votes_at(first));
+      Row next = 0;
+      Row const total = share_subtotal(kept, next);
+      for (Row first = strip.begin; first < strip.end; first += lanes) {
+        LaneMask const votes = votes_at(first);
+        group.for_each([&](Lane lane) {
+          if (((votes >> int{lane}) & 1U) != 0)
+            out[next + count_lanes(votes & first_lanes(lane))] = first + lane;
+        });
+        next += count_lanes(votes);
+      }
+      return total;
+    }
   }
 
-  /// From within `each`, which goes through consecutive runs: `value`, `value + step`, ... into one run of
-  /// `out`.
-  template <int step>
-  KOKKOS_FORCEINLINE_FUNCTION static void write_run(Row* out, Row length, Row value) {
+  /// Writes `length` values of each run. It is for an `each` in which every call's runs follow the last's.
+  template <class... Runs>
+  KOKKOS_FORCEINLINE_FUNCTION static void write_runs(Row length, Runs const... runs) {
     if constexpr (is_sequential) {
       // A whole vector, whatever the length: the next run overwrites the excess.
       constexpr Row width = 8;
-      Row done = 0;
-      do {
-#pragma omp simd
-        for (Row k = 0; k < width; ++k) out[done + k] = value + step * (done + k);
-        done += width;
-      } while (done < length);
+      (runs.template write<width>(0), ...);
+      for (Row done = width; __builtin_expect(done < length, 0); done += width)
+        (runs.template write<width>(done), ...);
     } else {
-      for (Row k = 0; k < length; ++k) out[k] = value + step * k;
+      for (Row done = 0; done < length; ++done) (runs.template write<1>(done), ...);
     }
   }
 
@@ -149,6 +181,37 @@ class Team {
   }
 
  private:
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION static void unrolled(Int rows, Body const body) {
+    Int i = 0;
+    for (; i + 4 <= rows; i += 4) body(i), body(i + 1), body(i + 2), body(i + 3);
+    for (; i < rows; ++i) body(i);
+  }
+
+  struct Strip {
+    Row begin, end;
+  };
+
+  /// The calling thread's consecutive share of the rows.
+  KOKKOS_FORCEINLINE_FUNCTION Strip strip_of(Row rows) const {
+    Row const share = (rows + threads * lanes - 1) / (threads * lanes) * lanes;
+    Row const begin = member_.team_rank() * share;
+    return {begin < rows ? begin : rows, begin + share < rows ? begin + share : rows};
+  }
+
+  /// Returns the sum of all threads' subtotals, and sets `earlier` to that of the threads before this one.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T share_subtotal(T subtotal, T& earlier) const {
+    Kokkos::single(Kokkos::PerThread(member_), [&] { subtotals_[member_.team_rank()] = subtotal; });
+    barrier();
+    T total = 0;
+    for (int thread = 0; thread < threads; ++thread) {
+      if (thread == member_.team_rank()) earlier = total;
+      total += static_cast<T>(subtotals_[thread]);
+    }
+    return total;
+  }
+
   Member const& member_;
   Int* subtotals_;
 };

@@ -5,6 +5,8 @@
 
 #include "menu/arithmetic.hpp"
 
+#include <locus/core/bit_cast.hpp>
+
 #include <cstdint>
 
 // X(name, result, type of a, type of b, cost, value). Costly operations are worth a filter before
@@ -77,7 +79,9 @@ enum class Op : std::uint8_t {
 enum class Cost { cheap, costly };
 
 /// The second operand of an operation that has one.
-struct Unused {};
+struct Unused {
+  Int bits;
+};
 
 template <Op op>
 struct Operation;
@@ -115,17 +119,12 @@ struct Word {
 
   template <class T>
   LOCUS_HOST_DEVICE static Word of(T value) {
-    static_assert(sizeof(T) == sizeof(Int));
-    Word word;
-    __builtin_memcpy(&word.bits, &value, sizeof value);
-    return word;
+    return {bit_cast<Int>(value)};
   }
 
   template <class T>
   LOCUS_HOST_DEVICE T as() const {
-    T value{};
-    if constexpr (sizeof value == sizeof bits) __builtin_memcpy(&value, &bits, sizeof value);
-    return value;
+    return bit_cast<T>(bits);
   }
 };
 

@@ -30,13 +30,13 @@ Column Dataflow::add(Instruction instruction, Table const* table, std::initializ
 Column Dataflow::add_loop(Table const* expansion, Column events, Column offsets, Column after) {
   Instruction begin{Opcode::begin_loop};
   begin.other = expansion->id;
-  begin = connect(begin, expansion->parent, {events, offsets, after}, Column::Kind::rows, 2);
+  begin = connect(begin, expansion->parent, {events, offsets, after}, Column::Kind::words, 1);
   bodies_[expansion].begin = begin;
   bodies_[expansion->parent->loop].inner_loops.push_back(expansion);
 
   Instruction next{Opcode::next_block};
   next.other = expansion->id;
-  next = connect(next, expansion->parent, {{begin.out[0]}, {begin.out[1]}}, Column::Kind::rows, 2);
+  next = connect(next, expansion->parent, {events, offsets, after, {begin.out[0]}}, Column::Kind::rows, 2);
   append(expansion, next);
   return {next.out[0], Column::Kind::rows, expansion};
 }

@@ -47,8 +47,8 @@ enum class Opcode : std::uint8_t {
   best_rows,  // the best row by score in[1] of each run that begins at in[0]
 
   // A loop over every row of `table` paired with objects of its event, a block of `other` at a time.
-  begin_loop,  // events in[0], offsets in[1], only objects after in[2] if given; gives out[0], out[1]
-  next_block,  // from those two; gives each row's origin and object, or goes to instruction `target`
+  begin_loop,  // events in[0], offsets in[1], only objects after in[2] if given; notes in out[0]
+  next_block,  // those, and the notes in[3]; gives each row's origin and object, or goes to `target`
   jump,        // to instruction `target`
 
   accumulate,  // `reduction` of in[1] into in[2] at rows in[0]
