@@ -7,5 +7,8 @@ locus_trigger_client(trigger_test_code
 target_include_directories(trigger_test_code PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(trigger_test_code PRIVATE GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_options(trigger_test_code PRIVATE -O1)
-target_compile_definitions(trigger_test_code PRIVATE LOCUS_TEST_ROOT LOCUS_TEST_ARROW)
 locus_add_test(test_trigger SOURCES $<TARGET_OBJECTS:trigger_test_code> LIBRARIES locus::trigger)
+
+add_test(NAME test_command_line
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_command_line.sh $<TARGET_FILE:locus-trigger>
+          ${PROJECT_SOURCE_DIR}/apps/trigger/menus/demo.toml)

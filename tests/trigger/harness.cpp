@@ -6,7 +6,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 namespace locus::trigger::test {
 
@@ -30,9 +29,9 @@ Result run_files(std::string const& menu, std::vector<std::string> const& files,
 }
 
 std::string json_text(Result const& result) {
-  std::ostringstream out;
-  write_json(result, out);
-  return out.str();
+  std::string text;
+  write_json(result, [&](std::string_view piece) { text += piece; });
+  return text;
 }
 
 std::string best_text(LineResult const& line) {

@@ -4,8 +4,11 @@
 #include "trigger/harness.hpp"
 #include "trigger/reference_data.hpp"
 
+#include <locus/trigger/event_writer.hpp>
+
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <fstream>
 
 namespace locus::trigger::test {
@@ -21,27 +24,32 @@ struct Case {
   std::string menu, expected, file;
 };
 
+bool has_format(std::string const& name) {
+  std::vector<std::string> const formats = writable_formats();
+  return std::count(formats.begin(), formats.end(), name) > 0;
+}
+
 std::vector<Case> cases() {
   std::vector<Case> all;
-#ifdef LOCUS_TEST_ROOT
-  for (std::string const menu : {"adl", "hlt32"}) {
-    for (std::string const file : {"cmsopendata2015_ttbar_19980_NANOAOD_RNTupleImporter_rntuple_v1-0-0-1",
-                                   "nanoAOD_2015_CMS_Open_Data_ttbar", "overlay3_1000"})
-      all.push_back({menu, file, file + ".root"});
-    all.push_back({menu, "overlay3_1000", "overlay3_1000_rntuple.root"});
+  if (has_format("ttree")) {
+    for (std::string const menu : {"adl", "hlt32"}) {
+      for (std::string const file : {"cmsopendata2015_ttbar_19980_NANOAOD_RNTupleImporter_rntuple_v1-0-0-1",
+                                     "nanoAOD_2015_CMS_Open_Data_ttbar", "overlay3_1000"})
+        all.push_back({menu, file, file + ".root"});
+      all.push_back({menu, "overlay3_1000", "overlay3_1000_rntuple.root"});
+    }
+    for (std::string const& file : {dimuon_rntuple, std::string("nanoAOD_2015_CMS_Open_Data_ttbar")})
+      all.push_back({"dimuon", file, file + ".root"});
+    for (std::string const codec : {"", "-lz4", "-lzma", "-zstd", "-uncompressed"})
+      all.push_back({"hzz", "uproot-HZZ", "uproot-HZZ" + codec + ".root"});
+    for (std::string const codec : {"", "-lz4", "-zstd"})
+      all.push_back({"zmumu", "uproot-Zmumu", "uproot-Zmumu" + codec + ".root"});
   }
-  for (std::string const& file : {dimuon_rntuple, std::string("nanoAOD_2015_CMS_Open_Data_ttbar")})
-    all.push_back({"dimuon", file, file + ".root"});
-  for (std::string const codec : {"", "-lz4", "-lzma", "-zstd", "-uncompressed"})
-    all.push_back({"hzz", "uproot-HZZ", "uproot-HZZ" + codec + ".root"});
-  for (std::string const codec : {"", "-lz4", "-zstd"})
-    all.push_back({"zmumu", "uproot-Zmumu", "uproot-Zmumu" + codec + ".root"});
-#endif
-#ifdef LOCUS_TEST_ARROW
-  for (std::string const menu : {"adl", "hlt32"})
-    all.push_back({menu, "overlay3_1000", "overlay3_1000.parquet"});
-  all.push_back({"dimuon", dimuon_rntuple, dimuon_2012 + ".parquet"});
-#endif
+  if (has_format("parquet")) {
+    for (std::string const menu : {"adl", "hlt32"})
+      all.push_back({menu, "overlay3_1000", "overlay3_1000.parquet"});
+    all.push_back({"dimuon", dimuon_rntuple, dimuon_2012 + ".parquet"});
+  }
   return all;
 }
 

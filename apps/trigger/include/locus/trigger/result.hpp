@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <iosfwd>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace locus::trigger {
@@ -36,8 +38,8 @@ struct Result {
   std::vector<LineResult> lines;
 };
 
-/// The result as JSON, in the form that docs/trigger.md gives.
-void write_json(Result const& result, std::ostream& out);
+/// Gives `write` the result as JSON, piece by piece, in the form that docs/trigger.md describes.
+void write_json(Result const& result, std::function<void(std::string_view)> const& write);
 
 /// For people: the counts as a table, and the best candidates as a list.
 void write_table(Result const& result, std::ostream& out);

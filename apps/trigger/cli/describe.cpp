@@ -1,0 +1,54 @@
+#include "cli/commands.hpp"
+#include "engine/backend.hpp"
+#include "report/printable.hpp"
+
+#include <locus/trigger/event_file.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+namespace locus::trigger::cli {
+namespace {
+
+std::string_view content_of(Branch const& branch) {
+  constexpr std::string_view names[] = {"bool",   "int8",  "uint8",  "int16",   "uint16", "int32",
+                                        "uint32", "int64", "uint64", "float32", "float64"};
+  if (!branch.unusable.empty()) return branch.unusable;
+  return branch.is_untyped ? "always empty" : names[static_cast<int>(branch.type)];
+}
+
+// The heading that a branch stands under, after a digit that orders the headings.
+std::string group_of(Branch const& branch) {
+  if (!branch.unusable.empty()) return "3Not usable in a menu";
+  if (!branch.is_list) return "1Event values";
+  std::size_t const split = branch.name.find('_', 1);
+  if (split == std::string::npos && !branch.is_untyped) return "2Lists that need an alias, such as X_value";
+  return "0Collection " + branch.name.substr(0, split);
+}
+
+}  // namespace
+
+std::string build_description() {
+  return fmt::format("locus-trigger {}\nbackend: {}\nformats: {}", LOCUS_VERSION, backend::name(),
+                     fmt::join(writable_formats(), " "));
+}
+
+void describe_command(std::string const& path, std::string const& tree) {
+  auto const file = open_event_file(path, tree);
+  std::cout << fmt::format("{}: {}, {} events, {} branches\n", path, printable(file->format()),
+                           file->events(), file->schema().size());
+  std::map<std::string, std::vector<Branch const*>> groups;
+  for (Branch const& branch : file->schema()) groups[group_of(branch)].push_back(&branch);
+  for (auto const& [heading, branches] : groups) {
+    std::size_t width = 0;
+    for (Branch const* branch : branches) width = std::max(width, branch->name.size());
+    std::cout << '\n' << printable(heading.substr(1)) << '\n';
+    for (Branch const* branch : branches)
+      std::cout << fmt::format("  {:<{}}  {}\n", printable(branch->name), width, content_of(*branch));
+  }
+}
+
+}  // namespace locus::trigger::cli
