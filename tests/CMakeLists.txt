@@ -32,3 +32,9 @@ add_subdirectory(reducers)
 if(LOCUS_BUILD_TRIGGER)
   add_subdirectory(trigger)
 endif()
+
+if(LOCUS_BUILD_TRIGGER)
+  add_test(NAME test_install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+    -DFLAGS=${CMAKE_CXX_FLAGS} -DDATADIR=${CMAKE_INSTALL_DATADIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/test_install.cmake)
+  set_tests_properties(test_install PROPERTIES ENVIRONMENT OMP_PROC_BIND=false)
+endif()

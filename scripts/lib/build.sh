@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# Gets what locus needs and configures build/ for the processor at hand.
+
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+source "$LOCUS_SOURCE/scripts/lib/packages.sh"
+source "$LOCUS_SOURCE/scripts/lib/kokkos.sh"
+
+ENVIRONMENT_HELP='Environment:
+  Kokkos_ROOT   a Kokkos of your own, for any backend (default: builds one with OpenMP)
+  ROOT_ROOT     a ROOT of your own, 6.36 or later (default: ROOTSYS, or one from conda-forge)
+  Arrow_ROOT    an Arrow with Parquet of your own (default: one from conda-forge)
+  LOCUS_CONDA   "no" takes nothing from conda-forge, which saves 3 GB
+  LOCUS_CACHE   where downloads and Kokkos are kept (default: ~/.cache/locus)'
+
+# show_help_if_asked SUMMARY ARGUMENT...
+show_help_if_asked() {
+  [[ ${2:-} == -h || ${2:-} == --help ]] || return 0
+  printf 'Usage: %s [CMAKE_OPTION]...\n%s\n\n%s\n' "$0" "$1" "$ENVIRONMENT_HELP"
+  exit 0
+}
+
+require_folder() { [[ -z ${!1:-} || -d ${!1} ]] || die "$1 is ${!1}, which is not a folder"; }
+
+# Sets ROOT_ROOT and Arrow_ROOT, unless the user has, or they cannot be had.
+find_file_formats() {
+  ROOT_ROOT=${ROOT_ROOT:-${ROOTSYS:-}}
+  Arrow_ROOT=${Arrow_ROOT:-}
+  local name=formats packages=() missing=()
+  if [[ -z $ROOT_ROOT ]]; then packages+=('root_base>=6.36') missing+=(ROOT); else name=arrow; fi
+  if [[ -z $Arrow_ROOT ]]; then packages+=(libarrow libparquet) missing+=(Arrow); else name=root; fi
+  ((${#missing[@]})) || return 0
+
+  local cause
+  if [[ ${LOCUS_CONDA:-} == no ]]; then
+    cause="LOCUS_CONDA is no"
+  elif [[ ! -e $LOCUS_CACHE/$name/.complete ]] && ! conda_client >/dev/null; then
+    cause="none of micromamba, mamba and conda is on the PATH"
+  elif cached "$name" conda_environment "${packages[@]}"; then
+    ROOT_ROOT=${ROOT_ROOT:-$LOCUS_CACHE/$name} Arrow_ROOT=${Arrow_ROOT:-$LOCUS_CACHE/$name}
+    return
+  else
+    cause="installing from conda-forge failed"
+  fi
+  say "not installing ${missing[*]}: $cause."
+  say "locus-trigger reads JSON Lines in any case; ROOT files need ROOT, and Parquet and Arrow files need Arrow."
+  say "To add them, install micromamba, or set ROOT_ROOT and Arrow_ROOT, and run this again."
+}
+
+# configure CMAKE_OPTION...
+configure() {
+  local pointer
+  for pointer in Kokkos_ROOT ROOT_ROOT Arrow_ROOT; do require_folder "$pointer"; done
+  install_system_packages "${BUILD_PACKAGES[@]}"
+  if [[ -z ${Kokkos_ROOT:-} ]]; then
+    cached kokkos-openmp build_kokkos -DKokkos_ENABLE_OPENMP=ON
+    Kokkos_ROOT=$LOCUS_CACHE/kokkos-openmp
+  fi
+  find_file_formats
+  # Forgetting where the packages were found lets a second run point elsewhere.
+  cmake -S "$LOCUS_SOURCE" --preset native -U Kokkos_DIR -U ROOT_DIR -U Arrow_DIR -U Parquet_DIR \
+    -DKokkos_ROOT="$Kokkos_ROOT" -DROOT_ROOT="$ROOT_ROOT" -DArrow_ROOT="$Arrow_ROOT" -DParquet_ROOT="$Arrow_ROOT" \
+    "$@" | sed -n 's/^-- locus: /locus: /p'
+}
