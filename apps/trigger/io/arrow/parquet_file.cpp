@@ -98,7 +98,8 @@ class ParquetColumn final : public ColumnReader {
   void advance(std::int64_t end, Buffer* values, std::int32_t* offsets) {
     std::int64_t elements = 0;
     auto const take = [&](int count) {
-      if (wants_values_) decoder_->take(count, values);
+      bool const is_page_skipped = values == nullptr && row_ == rows_->rows;
+      if (wants_values_ && !is_page_skipped) decoder_->take(count, values);
       elements = to_offset((offsets != nullptr ? elements : 0) + count);
     };
     while (entry_ < end) {
@@ -110,8 +111,10 @@ class ParquetColumn final : public ColumnReader {
         if (is_list() && rows_->starts[0] > 0) throw Failure("damaged: a list has no beginning");
       }
       int const count = static_cast<int>(std::min<std::int64_t>(end - entry_, rows_->rows - row_));
+      row_ += count;
+      entry_ += count;
       if (is_list()) {
-        std::int32_t const* starts = rows_->starts.data() + row_;
+        std::int32_t const* starts = rows_->starts.data() + row_ - count;
         if (offsets != nullptr) {
           auto const shift = static_cast<std::int32_t>(elements) - starts[0];
           offsets =
@@ -121,8 +124,6 @@ class ParquetColumn final : public ColumnReader {
       } else {
         take(count);
       }
-      row_ += count;
-      entry_ += count;
       // A page's last list may go on in the pages that follow.
       while (is_list() && row_ == rows_->rows && next_page()) take(rows_->starts[0]);
     }
