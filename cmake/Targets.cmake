@@ -42,3 +42,5 @@ function(locus_link_hidden target)
     endif()
   endforeach()
 endfunction()
+
+include(${CMAKE_CURRENT_LIST_DIR}/Mpi.cmake)

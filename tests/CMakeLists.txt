@@ -4,11 +4,11 @@ add_library(locus_test_main STATIC main.cpp)
 target_link_libraries(locus_test_main PUBLIC GTest::gmock PRIVATE locus::core)
 locus_own_target(locus_test_main)
 
-# locus_add_test(NAME [HOST] SOURCES file... [LIBRARIES target...])
+# locus_add_test(NAME [HOST | RANKS] SOURCES file... [LIBRARIES target...])
 # A GoogleTest program. A HOST one includes no Kokkos and runs once; the others start Kokkos and run
-# with one and with two threads.
+# with one and with two threads or, with RANKS, on one, two and three ranks (see ranks.hpp).
 function(locus_add_test name)
-  cmake_parse_arguments(test HOST "" "SOURCES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(test "HOST;RANKS" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name} ${test_SOURCES})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE ${test_LIBRARIES})
@@ -20,6 +20,10 @@ function(locus_add_test name)
   endif()
   locus_own_target(${name})
   target_link_libraries(${name} PRIVATE locus_test_main)
+  if(test_RANKS)
+    locus_add_rank_tests(${name} ${name})
+    return()
+  endif()
   foreach(threads 1 2)
     add_test(NAME ${name}.threads${threads} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name}.threads${threads} PROPERTIES
@@ -29,6 +33,7 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(reducers)
+add_subdirectory(fields)
 if(LOCUS_BUILD_TRIGGER)
   add_subdirectory(trigger)
 endif()

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <locus/communicator.hpp>
 #include <locus/core/host_device.hpp>
+#include <locus/lattice/coordinates.hpp>
+#include <locus/lattice/region.hpp>
+#include <locus/lattice/split.hpp>
 
 #include <cstdint>
 #include <stdexcept>
@@ -8,56 +12,18 @@
 
 namespace locus {
 
-inline constexpr int max_dimensions = 5;
-
-/// Which sites count, by the sum of their global coordinates.
-enum class Parity : unsigned char { even, odd, all };
-inline constexpr Parity even = Parity::even;
-inline constexpr Parity odd = Parity::odd;
-inline constexpr Parity all = Parity::all;
-
-/// A site, or the extents of a lattice.
-template <int D>
-struct Coordinates {
-  std::int64_t along[D];
-
-  LOCUS_HOST_DEVICE constexpr std::int64_t& operator[](int axis) { return along[axis]; }
-  LOCUS_HOST_DEVICE constexpr std::int64_t const& operator[](int axis) const { return along[axis]; }
-
-  LOCUS_HOST_DEVICE friend constexpr bool operator==(Coordinates const& a, Coordinates const& b) {
-    bool equal = true;
-    for (int axis = 0; axis < D; ++axis) equal = equal && a[axis] == b[axis];
-    return equal;
-  }
-  LOCUS_HOST_DEVICE friend constexpr bool operator!=(Coordinates const& a, Coordinates const& b) {
-    return !(a == b);
-  }
-};
-
-/// `locus::even` or `locus::odd`.
-template <int D>
-LOCUS_HOST_DEVICE constexpr Parity parity_of(Coordinates<D> const& site) {
-  std::int64_t bits = 0;
-  for (int axis = 0; axis < D; ++axis) bits ^= site[axis];
-  return (bits & 1) == 0 ? Parity::even : Parity::odd;
-}
-
-/// Such as "(3, 0, 7)".
-template <int D>
-std::string to_string(Coordinates<D> const& site) {
-  std::string text = "(";
-  for (int axis = 0; axis < D; ++axis) text += std::to_string(site[axis]) + (axis + 1 < D ? ", " : ")");
-  return text;
-}
-
-/// A rectangular lattice of 1 to 5 dimensions. It numbers its sites with the first coordinate fastest.
+/// A rectangular, periodic lattice of 1 to 5 dimensions, and this rank's share of it. It numbers its sites
+/// with the first coordinate fastest. Kernels capture it by value.
+///
+/// No constructor communicates. Each throws `std::invalid_argument` if an extent is not positive, or if
+/// there are 2^63 sites or more.
 template <int D>
 class Lattice {
   static_assert(D >= 1 && D <= max_dimensions, "locus::Lattice: a lattice has 1 to 5 dimensions");
 
  public:
-  /// Throws `std::invalid_argument` if an extent is not positive, or if there are 2^63 sites or more.
-  explicit Lattice(Coordinates<D> const& extents) : extents_(extents) {
+  /// A lattice that this process holds alone.
+  explicit Lattice(Coordinates<D> const& extents) : extents_(extents), share_{{}, extents} {
     std::int64_t sites = 1;
     for (int axis = 0; axis < D; ++axis) {
       if (extents[axis] < 1) refuse("must be positive");
@@ -66,11 +32,50 @@ class Lattice {
     }
   }
 
+  /// Splits the lattice over `ranks`, keeping the largest share and its surface small. Shares may be uneven
+  /// or empty.
+  Lattice(Coordinates<D> const& extents, Communicator const& ranks) : Lattice(extents) {
+    ranks_ = ranks;
+    share_ = detail::share_on_grid(extents, detail::best_grid(extents, ranks.size()), ranks.rank());
+  }
+
+  /// Cuts each axis into `grid[axis]` parts, one per rank in all, with the first axis fastest.
+  Lattice(Coordinates<D> const& extents, Communicator const& ranks, Coordinates<D> const& grid)
+      : Lattice(extents) {
+    std::int64_t left = ranks.size();
+    for (int axis = 0; axis < D; ++axis)
+      left = grid[axis] > 0 && left % grid[axis] == 0 ? left / grid[axis] : 0;
+    if (left != 1)
+      refuse("cannot be cut into " + to_string(grid) + " parts for " + std::to_string(ranks.size()) +
+             " ranks");
+    ranks_ = ranks;
+    share_ = detail::share_on_grid(extents, grid, ranks.rank());
+  }
+
+  /// Adopts the caller's own split: this rank owns `share`, which may be empty and overlaps no other rank's.
+  Lattice(Coordinates<D> const& extents, Communicator const& ranks, Region<D> const& share)
+      : Lattice(extents) {
+    for (int axis = 0; axis < D; ++axis) {
+      if (share.extents[axis] < 0 || share.origin[axis] < 0 ||
+          share.origin[axis] > extents[axis] - share.extents[axis])
+        refuse("do not hold a share of extents " + to_string(share.extents) + " at " +
+               to_string(share.origin));
+    }
+    ranks_ = ranks;
+    share_ = share;
+  }
+
+  /// The global extents.
   LOCUS_HOST_DEVICE Coordinates<D> const& extents() const { return extents_; }
   LOCUS_HOST_DEVICE std::int64_t extent(int axis) const { return extents_[axis]; }
 
-  /// The number of sites.
+  /// The number of sites on all ranks together.
   LOCUS_HOST_DEVICE std::int64_t volume() const { return index_stride(D); }
+
+  /// The sites that this rank owns.
+  LOCUS_HOST_DEVICE Region<D> const& share() const { return share_; }
+
+  Communicator const& ranks() const { return ranks_; }
 
   /// How much the index grows with one step along `axis`.
   LOCUS_HOST_DEVICE std::int64_t index_stride(int axis) const {
@@ -79,29 +84,34 @@ class Lattice {
     return stride;
   }
 
-  /// The index of `site`, which must lie on the lattice.
+  /// The global index of `site`, which must lie on the lattice.
   LOCUS_HOST_DEVICE std::int64_t index(Coordinates<D> const& site) const {
-    std::int64_t index = 0;
-    for (int axis = D - 1; axis >= 0; --axis) index = index * extents_[axis] + site[axis];
-    return index;
+    return Region<D>{{}, extents_}.index(site);
   }
 
   /// The site that has `index`, which must be in [0, volume).
   LOCUS_HOST_DEVICE Coordinates<D> site(std::int64_t index) const {
-    Coordinates<D> site{};
+    return Region<D>{{}, extents_}.site(index);
+  }
+
+  /// The site on the lattice that any coordinates stand for.
+  LOCUS_HOST_DEVICE Coordinates<D> wrapped(Coordinates<D> site) const {
     for (int axis = 0; axis < D; ++axis) {
-      site[axis] = index % extents_[axis];
-      index /= extents_[axis];
+      if (site[axis] >= 0 && site[axis] < extents_[axis]) continue;
+      site[axis] %= extents_[axis];
+      if (site[axis] < 0) site[axis] += extents_[axis];
     }
     return site;
   }
 
  private:
-  [[noreturn]] void refuse(char const* cause) const {
+  [[noreturn]] void refuse(std::string const& cause) const {
     throw std::invalid_argument("locus::Lattice: the extents " + to_string(extents_) + " " + cause);
   }
 
   Coordinates<D> extents_;
+  Region<D> share_;
+  Communicator ranks_;
 };
 
 }  // namespace locus

@@ -6,6 +6,9 @@
 #include <locus/core/gpu_error.hpp>
 #include <locus/core/host_device.hpp>
 #include <locus/field.hpp>
+#include <locus/field_view.hpp>
 #include <locus/minloc.hpp>
+#include <locus/neighbourhood.hpp>
+#include <locus/reduce_sites.hpp>
 #include <locus/reducers.hpp>
 #include <locus/subgroup.hpp>

@@ -8,7 +8,7 @@
 //
 // values                        answer               options, in any order
 // an array                      Extremum<T>          skip_nan
-// a Field<T, D>                 SiteExtremum<T, D>   skip_nan, a parity
+// a field                       SiteExtremum<T, D>   skip_nan, a parity, rank_local
 // a View of rank D, 2 to 5      SiteExtremum<T, D>   skip_nan, a parity, an origin
 //
 // A rank-1 View is an array, unless it is given a parity or an origin. T is any integer or floating-point
@@ -25,6 +25,7 @@
 // No call allocates once warm. Without waiting, `values` and `result` must stay alive until `space` has done
 // the work.
 
+#include <locus/fields/field_search.hpp>
 #include <locus/search/search.hpp>
 
 #include <string>

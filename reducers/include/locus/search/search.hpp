@@ -106,15 +106,19 @@ auto search_view(std::string const& label, ExecutionSpace const& space, View con
   return launch_search<PartialOf<T>>(label, space, load, body, WithSite<D>{numbering}, result);
 }
 
+/// Defined in fields/field_search.hpp.
+template <template <class> class PartialOf, class ExecutionSpace, class Values, class Result,
+          class... Options>
+auto search_field(std::string const& label, ExecutionSpace const& space, Values const& values,
+                  Result const& result, Options const&... given);
+
 template <template <class> class PartialOf, class ExecutionSpace, class Values, class Result,
           class... Options>
 auto search_into(std::string const& label, ExecutionSpace const& space, Values const& values,
                  Result const& result, Options const&... options) {
   constexpr bool array_options = OneEachOf<NanRule>::admits<Options...>;
   if constexpr (is_field<Values>) {
-    static_assert(OneEachOf<NanRule, Parity>::admits<Options...>,
-                  "locus: a Field's options are skip_nan and a parity, once each");
-    return search_view<PartialOf>(label, space, values.view(), result, options...);
+    return search_field<PartialOf>(label, space, values, result, options...);
   } else if constexpr (is_view<Values> && !(is_array<Values> && array_options)) {
     return search_view<PartialOf>(label, space, values, result, options...);
   } else {

@@ -1,0 +1,138 @@
+#pragma once
+
+// Fields that own nothing: the caller's memory in place, and values that are computed when they are read.
+// Every call that takes a `Field` takes these too.
+
+#include <locus/core/kokkos_compat.hpp>
+#include <locus/field.hpp>
+#include <locus/lattice/layouts.hpp>
+#include <locus/lattice/site_table.hpp>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace locus {
+namespace detail {
+
+/// A `T` at each position, `bytes` apart.
+template <class T>
+struct Elements {
+  T const* data;
+  std::int64_t bytes;
+
+  KOKKOS_FORCEINLINE_FUNCTION T const& operator()(std::int64_t position) const {
+    return *reinterpret_cast<T const*>(reinterpret_cast<char const*>(data) + position * bytes);
+  }
+};
+
+template <class Source, class Function>
+struct Derived {
+  Source source;
+  Function function;
+
+  template <class Position>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(Position const& position) const {
+    return function(source(position));
+  }
+};
+
+}  // namespace detail
+
+/// Read-only values on a lattice: `source(layout(site))`. It keeps no memory alive.
+template <class Layout, class Source, class MemorySpace>
+struct FieldView {
+  static constexpr int dimensions = Layout::dimensions;
+  using memory_space = MemorySpace;
+  using value_type = std::decay_t<decltype(std::declval<Source const&>()(
+      std::declval<Layout const&>()(std::declval<Coordinates<dimensions> const&>())))>;
+
+  Layout layout;
+  Source source;
+
+  KOKKOS_INLINE_FUNCTION Lattice<dimensions> const& lattice() const { return layout.lattice(); }
+
+  /// The value at the global coordinates of a site that this rank holds.
+  KOKKOS_FORCEINLINE_FUNCTION decltype(auto) operator()(Coordinates<dimensions> const& site) const {
+    return source(layout(site));
+  }
+};
+
+template <class Layout, class Source, class MemorySpace>
+inline constexpr bool is_field<FieldView<Layout, Source, MemorySpace>> = true;
+
+/// The caller's memory as a field, without a copy. The value at position p lies `p * site_bytes` bytes after
+/// `data`. So `borrow(&sites[0].phi, layout, sizeof(Site))` is one member of an array of structs, and
+/// `borrow(data + c * allocated, layout)` one component of a struct of arrays.
+///
+/// Throws `std::invalid_argument` if values would be misaligned, or `data` is null on a rank that has sites.
+template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space, class T, class Layout>
+FieldView<Layout, detail::Elements<T>, MemorySpace> borrow(T const* data, Layout const& layout,
+                                                           std::int64_t site_bytes = sizeof(T)) {
+  constexpr std::int64_t alignment = std::is_arithmetic_v<T> ? sizeof(T) : alignof(T);
+  if (site_bytes % alignment != 0 || reinterpret_cast<std::uintptr_t>(data) % alignof(T) != 0) {
+    throw std::invalid_argument("locus::borrow: the address and the site stride of " +
+                                std::to_string(site_bytes) + " bytes must be multiples of " +
+                                std::to_string(alignment));
+  }
+  if (data == nullptr && layout.lattice().share().volume() > 0 &&
+      layout.sites(layout.lattice().share(), all).size() > 0)
+    throw std::invalid_argument("locus::borrow: this rank has sites, but the data are null");
+  return {layout, {data, site_bytes}};
+}
+
+template <class T, int D, class MemorySpace>
+auto borrow(T const* data, SiteTable<D, MemorySpace> const& table, std::int64_t site_bytes = sizeof(T)) {
+  return borrow<MemorySpace>(data, table.layout(), site_bytes);
+}
+
+/// A View of rank D, in any layout, that holds this rank's share and `ghosts[axis]` layers on both sides.
+///
+/// Throws `std::invalid_argument` if its extents are not those.
+template <class View, int D, class = std::enable_if_t<is_view<View>>>
+auto borrow(View const& view, Lattice<D> const& lattice, Coordinates<D> const& ghosts = {}) {
+  static_assert(view_rank<View> == D, "locus::borrow: the View must have one index per dimension");
+  Coordinates<D> strides{};
+  std::int64_t first = 0;
+  for (int axis = 0; axis < D; ++axis) {
+    if (ghosts[axis] < 0 ||
+        static_cast<std::int64_t>(view.extent(axis)) != lattice.share().extents[axis] + 2 * ghosts[axis]) {
+      throw std::invalid_argument("locus::borrow: the View's extent " + std::to_string(view.extent(axis)) +
+                                  " along axis " + std::to_string(axis) + " is not that of the share " +
+                                  to_string(lattice.share().extents) + " with ghost layers " +
+                                  to_string(ghosts));
+    }
+    strides[axis] = static_cast<std::int64_t>(view.stride(axis));
+    first += ghosts[axis] * strides[axis];
+  }
+  return borrow<typename View::memory_space>(view.data(), Strided<D>(lattice, strides, first));
+}
+
+/// Any field as a `FieldView`.
+template <class T, int D, class MemorySpace>
+auto borrow(Field<T, D, MemorySpace> const& field) {
+  return borrow(field.view(), field.lattice(), field.halo());
+}
+template <class Layout, class Source, class MemorySpace>
+FieldView<Layout, Source, MemorySpace> borrow(FieldView<Layout, Source, MemorySpace> const& field) {
+  return field;
+}
+
+/// The field of `function(value)`, such as a modulus. Nothing is stored.
+template <class Values, class Function>
+auto derived(Values const& field, Function const& function) {
+  auto const view = borrow(field);
+  using Source = detail::Derived<decltype(view.source), Function>;
+  return FieldView<decltype(view.layout), Source, typename Values::memory_space>{view.layout,
+                                                                                 {view.source, function}};
+}
+
+/// The field of `function(site)`, such as a plaquette or the difference of two fields. Nothing is stored.
+template <int D, class Function>
+FieldView<detail::Unstored<D>, Function, Kokkos::AnonymousSpace> computed_field(Lattice<D> const& lattice,
+                                                                                Function const& function) {
+  return {detail::Unstored<D>(lattice), function};
+}
+
+}  // namespace locus

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <locus/core/host_device.hpp>
+#include <locus/lattice/region.hpp>
+
+#include <cstdint>
+
+namespace locus {
+namespace detail {
+
+/// Divides by a fixed positive number: with one multiplication, for dividends below 2^31.
+class Divider {
+ public:
+  Divider() = default;
+
+  LOCUS_HOST_DEVICE explicit Divider(std::int64_t divisor) {
+    if (divisor < 1 || divisor >= limit) return;
+    while ((std::int64_t{1} << (shift_ - 31)) < divisor) ++shift_;
+    factor_ = static_cast<std::uint32_t>(((std::uint64_t{1} << shift_) + divisor - 1) / divisor);
+  }
+
+  LOCUS_HOST_DEVICE std::int64_t quotient(std::int64_t dividend, std::int64_t divisor) const {
+    if (dividend >= limit) return dividend / divisor;
+    return static_cast<std::int64_t>(std::uint64_t{factor_} * static_cast<std::uint32_t>(dividend) >> shift_);
+  }
+
+ private:
+  static constexpr std::int64_t limit = std::int64_t{1} << 31;
+
+  std::uint32_t factor_ = 0;
+  int shift_ = 31;
+};
+
+}  // namespace detail
+
+/// The sites of a region that have a parity, in order of increasing global index: an array of coordinates.
+///
+/// Of the region's sites 2k and 2k + 1, one is even and one odd, whatever the extents. So site k of a parity
+/// is one of those two, as in the even-odd order of HILA, MILC and QUDA.
+template <int D>
+class Sites {
+ public:
+  Sites() = default;
+
+  LOCUS_HOST_DEVICE explicit Sites(Region<D> const& region, Parity parity = Parity::all)
+      : region_(region), parity_(parity) {
+    for (int axis = 0; axis < D - 1; ++axis) dividers_[axis] = detail::Divider(region.extents[axis]);
+  }
+
+  LOCUS_HOST_DEVICE Region<D> const& region() const { return region_; }
+  LOCUS_HOST_DEVICE Parity parity() const { return parity_; }
+
+  LOCUS_HOST_DEVICE std::int64_t size() const {
+    std::int64_t const volume = region_.volume();
+    return parity_ == Parity::all ? volume : volume / 2 + (counts(region_.origin) ? volume % 2 : 0);
+  }
+
+  LOCUS_HOST_DEVICE Coordinates<D> operator()(std::int64_t k) const {
+    std::int64_t rest = k * step();
+    Coordinates<D> site = region_.origin;
+    for (int axis = 0; axis < D - 1; ++axis) {
+      std::int64_t const above = dividers_[axis].quotient(rest, region_.extents[axis]);
+      site[axis] += rest - above * region_.extents[axis];
+      rest = above;
+    }
+    site[D - 1] += rest;
+    if (!counts(site)) advance(site);
+    return site;
+  }
+
+  /// The distance between the sites of a row.
+  LOCUS_HOST_DEVICE int step() const { return parity_ == Parity::all ? 1 : 2; }
+
+  /// `count` sites, `step()` apart along the first axis, with `left` more to come in later rows.
+  struct Row {
+    Coordinates<D> first;
+    std::int64_t count;
+    std::int64_t left;
+  };
+
+  /// Walks sites [begin, end) without dividing: `for (auto row = rows(begin, end); row.count > 0;
+  /// next(row))`.
+  LOCUS_HOST_DEVICE Row rows(std::int64_t begin, std::int64_t end) const {
+    return begin < end ? row_from((*this)(begin), end - begin) : Row{};
+  }
+
+  LOCUS_HOST_DEVICE void next(Row& row) const {
+    row.count = 0;
+    if (row.left == 0) return;
+    row.first[0] = region_.end(0) - 1;
+    do {
+      advance(row.first);
+    } while (!counts(row.first));
+    row = row_from(row.first, row.left);
+  }
+
+ private:
+  LOCUS_HOST_DEVICE Row row_from(Coordinates<D> const& site, std::int64_t wanted) const {
+    std::int64_t const in_row = (region_.end(0) - site[0] + step() - 1) >> (step() - 1);
+    return in_row < wanted ? Row{site, in_row, wanted - in_row} : Row{site, wanted, 0};
+  }
+
+  LOCUS_HOST_DEVICE bool counts(Coordinates<D> const& site) const {
+    return parity_ == Parity::all || parity_of(site) == parity_;
+  }
+
+  /// Moves to the region's next site, of either parity.
+  LOCUS_HOST_DEVICE void advance(Coordinates<D>& site) const {
+    ++site[0];
+    for (int axis = 0; axis < D - 1; ++axis) {
+      bool const carries = site[axis] == region_.end(axis);
+      site[axis] = carries ? region_.origin[axis] : site[axis];
+      site[axis + 1] += carries ? 1 : 0;
+    }
+  }
+
+  Region<D> region_;
+  detail::Divider dividers_[D];
+  Parity parity_ = Parity::all;
+};
+
+}  // namespace locus

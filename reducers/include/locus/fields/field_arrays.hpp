@@ -1,0 +1,95 @@
+#pragma once
+
+// A field's values as arrays, so that the algorithms on arrays serve fields.
+
+#include <locus/field_view.hpp>
+#include <locus/launch/tiles.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+
+namespace locus::detail {
+
+template <class Layout>
+inline constexpr bool is_strided = std::is_same_v<Layout, Strided<Layout::dimensions>>;
+template <class Layout>
+inline constexpr bool is_even_first = std::is_same_v<Layout, EvenFirst<Layout::dimensions>>;
+template <class Layout>
+inline constexpr bool is_tabled = std::is_same_v<Layout, Tabled<Layout::dimensions>>;
+
+/// Whether `Source` reads numbers straight from memory.
+template <class Source>
+inline constexpr bool is_plain = false;
+template <class T>
+inline constexpr bool is_plain<Elements<T>> = std::is_arithmetic_v<T>;
+
+template <class Source>
+struct PositionArray {
+  Source source;
+  std::int64_t first;
+  std::int64_t count;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t size() const { return count; }
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(std::int64_t k) const { return source(first + k); }
+};
+
+/// The values at `count` positions from `first`.
+template <class Source>
+auto at_positions(Source const& source, std::int64_t first, std::int64_t count) {
+  if constexpr (is_plain<Source>) {
+    using T = std::decay_t<decltype(source(0))>;
+    return StridedArray<T>{count > 0 ? &source(first) : nullptr, count,
+                           source.bytes / std::int64_t{sizeof(T)}};
+  } else {
+    return PositionArray<Source>{source, first, count};
+  }
+}
+
+/// The values at `sites`, in their order.
+template <class View>
+struct SiteArray {
+  using T = typename View::value_type;
+  static constexpr int D = View::dimensions;
+
+  View field;
+  Sites<D> sites;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t size() const { return sites.size(); }
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(std::int64_t k) const { return field(sites(k)); }
+
+  /// A CPU's way through elements [begin, end), which divides once for many: calls `function(chunk, first)`
+  /// with copies of them in the first-level cache.
+  template <class Function>
+  void for_each_chunk(std::int64_t begin, std::int64_t end, Function const& function) const {
+    constexpr std::int64_t capacity = std::max<std::int64_t>(16384 / sizeof(T), 1);
+    T chunk[capacity];
+    for (; begin < end; begin += capacity) {
+      std::int64_t const count = std::min(end - begin, capacity);
+      copy(chunk, begin, count);
+      function(StridedArray<T>{chunk, count, 1}, begin);
+    }
+  }
+
+ private:
+  __attribute__((noinline)) void copy(T* __restrict to, std::int64_t begin, std::int64_t count) const {
+    int const step = sites.step();
+    for (auto row = sites.rows(begin, begin + count); row.count > 0; to += row.count, sites.next(row)) {
+      if constexpr (is_strided<decltype(field.layout)> && is_plain<decltype(field.source)>) {
+        if (field.layout.strides()[0] * step * field.source.bytes == sizeof(T)) {
+          std::copy_n(&field(row.first), row.count, to);
+          continue;
+        }
+      }
+      for (std::int64_t k = 0; k < row.count; ++k) to[k] = field(shifted(row.first, 0, k * step));
+    }
+  }
+};
+
+/// The size of a job that reads each of `sites`, at a cost that is not known.
+template <int D>
+Workload workload_of_sites(Sites<D> const& sites) {
+  return {sites.size(), sites.size() * 16};
+}
+
+}  // namespace locus::detail

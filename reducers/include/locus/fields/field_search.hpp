@@ -1,0 +1,47 @@
+#pragma once
+
+// What `minloc`, `maxloc` and `minmaxloc` do with a field.
+
+#include <locus/fields/options.hpp>
+#include <locus/fields/search_bodies.hpp>
+#include <locus/search/search.hpp>
+
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace locus {
+
+/// Joins a `Minimum`, `Maximum` or `Extrema` with global indices over the lattice's ranks, in one collective,
+/// and gives the sites. A rank that owns several boxes joins their `rank_local` results first.
+template <int D, class Partial>
+auto join_ranks(Lattice<D> const& lattice, Partial const& partial) {
+  return detail::WithSite<D>{{lattice, {}}}(lattice.ranks().joined(partial));
+}
+
+namespace detail {
+
+template <template <class> class PartialOf, class ExecutionSpace, class Values, class Result,
+          class... Options>
+auto search_field(std::string const& label, ExecutionSpace const& space, Values const& values,
+                  Result const& result, Options const&... given) {
+  auto const field = readable<ExecutionSpace>(values);
+  using T = typename decltype(field)::value_type;
+  using Partial = PartialOf<T>;
+  require_searchable<ExecutionSpace, T>();
+  FieldOptions const options = search_options(given...);
+  Communicator const ranks = options.ranks(field.lattice());
+  WithSite<decltype(field)::dimensions> const with_site{{field.lattice(), {}}};
+  auto const job = share_search<ExecutionSpace, Partial>(field, options);
+  if constexpr (std::is_same_v<Result, Wait>) {
+    return with_site(ranks.joined(reduce_workers(label, space, job.load, SelfJoining<Partial>{}, job.body)));
+  } else {
+    if (ranks.size() > 1)
+      throw std::invalid_argument(label +
+                                  ": ranks can only join results that they wait for; pass locus::rank_local");
+    launch_search<Partial>(label, space, job.load, job.body, with_site, result);
+  }
+}
+
+}  // namespace detail
+}  // namespace locus

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <locus/fields/field_arrays.hpp>
+#include <locus/fields/options.hpp>
+#include <locus/launch/reduce_workers.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace locus {
+namespace detail {
+
+template <bool on_host, class Partial, int D, class Body>
+struct SiteReduction {
+  Sites<D> sites;
+  Body body;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Worker const& worker, Partial& partial) const {
+    std::int64_t const size = sites.size();
+    if constexpr (on_host) {
+      Partial in_registers = partial;
+      for (auto row = sites.rows(worker.begin(size), worker.end(size)); row.count > 0; sites.next(row)) {
+        for (std::int64_t k = 0; k < row.count; ++k)
+          body(shifted(row.first, 0, k * sites.step()), in_registers);
+      }
+      partial = in_registers;
+    } else {
+      for (std::int64_t k = worker.rank; k < size; k += worker.count) body(sites(k), partial);
+    }
+  }
+};
+
+}  // namespace detail
+
+/// Several results from one pass: calls `body(site, partial)` for each site, and returns the join of all
+/// partials on all ranks. The options are a parity and `rank_local`.
+///
+/// `Partial` is a small, trivially copyable struct, of `Minimum`s and counts, say. It starts out as
+/// `Partial{}`, and its `join(other)` must give the same in any order.
+template <class Partial, class ExecutionSpace, int D, class Body, class... Options>
+Partial reduce_sites(std::string const& label, ExecutionSpace const& space, Lattice<D> const& lattice,
+                     Body const& body, Options const&... given) {
+  detail::FieldOptions const options = detail::parity_and_reach(given...);
+  Sites<D> const sites(lattice.share(), options.parity);
+  detail::SiteReduction<is_host_space<ExecutionSpace>, Partial, D, Body> const reduction{sites, body};
+  return options.ranks(lattice).joined(detail::reduce_workers(label, space, detail::workload_of_sites(sites),
+                                                              SelfJoining<Partial>{}, reduction));
+}
+
+}  // namespace locus
