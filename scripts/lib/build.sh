@@ -8,7 +8,7 @@ source "$LOCUS_SOURCE/scripts/lib/kokkos.sh"
 
 ENVIRONMENT_HELP='Environment:
   Kokkos_ROOT   a Kokkos of your own, for any backend (default: builds one with OpenMP)
-  ROOT_ROOT     a ROOT of your own, 6.36 or later (default: ROOTSYS, or one from conda-forge)
+  ROOT_ROOT     a ROOT of your own, 6.38 or later (default: ROOTSYS, or one from conda-forge)
   Arrow_ROOT    an Arrow with Parquet of your own (default: one from conda-forge)
   LOCUS_CONDA   "no" takes nothing from conda-forge, which saves 3 GB
   LOCUS_CACHE   where downloads and Kokkos are kept (default: ~/.cache/locus)'
@@ -27,7 +27,7 @@ find_file_formats() {
   ROOT_ROOT=${ROOT_ROOT:-${ROOTSYS:-}}
   Arrow_ROOT=${Arrow_ROOT:-}
   local name=formats packages=() missing=()
-  if [[ -z $ROOT_ROOT ]]; then packages+=('root_base>=6.36') missing+=(ROOT); else name=arrow; fi
+  if [[ -z $ROOT_ROOT ]]; then packages+=('root_base>=6.38') missing+=(ROOT); else name=arrow; fi
   if [[ -z $Arrow_ROOT ]]; then packages+=(libarrow libparquet) missing+=(Arrow); else name=root; fi
   ((${#missing[@]})) || return 0
 

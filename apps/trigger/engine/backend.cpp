@@ -3,6 +3,8 @@
 #include <locus/core/kokkos_compat.hpp>
 
 #include <cstdlib>
+#include <exception>
+#include <vector>
 
 namespace locus::trigger::backend {
 namespace {
@@ -29,9 +31,18 @@ int host_threads() { return Host().concurrency(); }
 
 void on_host_threads(int count, std::function<void(int)> const& work) {
   Host const host;
-  Kokkos::parallel_for("locus::trigger::read", Kokkos::RangePolicy<Host>(host, 0, count).set_chunk_size(1),
-                       [&](int i) { work(i); });
+  std::vector<std::exception_ptr> failures(count);
+  using Policy = Kokkos::RangePolicy<Host, Kokkos::Schedule<Kokkos::Dynamic>>;
+  Kokkos::parallel_for("locus::trigger::host_work", Policy(host, 0, count).set_chunk_size(1), [&](int i) {
+    try {
+      work(i);
+    } catch (...) {
+      failures[i] = std::current_exception();
+    }
+  });
   host.fence();
+  for (auto const& failure : failures)
+    if (failure) std::rethrow_exception(failure);
 }
 
 std::pmr::memory_resource* batch_memory() {

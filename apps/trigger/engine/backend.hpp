@@ -14,7 +14,7 @@ bool is_gpu();
 std::string name();
 int host_threads();
 
-/// Calls `work(i)` for each `i` below `count` on Kokkos's host threads. `work` must not throw.
+/// Calls `work(i)` for each `i` below `count` on Kokkos's host threads. Rethrows the first's exception.
 void on_host_threads(int count, std::function<void(int)> const& work);
 
 /// Where batches should lie, for the quickest copy to the GPU.

@@ -14,17 +14,13 @@ BatchQueue::BatchQueue(std::vector<Piece> pieces, ColumnRequest const& request, 
       lanes_(backend::host_threads()) {}
 
 void BatchQueue::read(Lane& lane, Batch& batch) const {
-  try {
-    if (lane.open != lane.left.file) {
-      lane.reader.reset();
-      lane.reader = lane.left.file->reader(request_);
-      lane.open = lane.left.file;
-    }
-    auto const [begin, end] = lane.left.entries;
-    lane.reader->read({begin, begin + std::min(end - begin, batch_size_)}, batch);
-  } catch (...) {
-    lane.failure = std::current_exception();
+  if (lane.open != lane.left.file) {
+    lane.reader.reset();
+    lane.reader = lane.left.file->reader(request_);
+    lane.open = lane.left.file;
   }
+  auto const [begin, end] = lane.left.entries;
+  lane.reader->read({begin, begin + std::min(end - begin, batch_size_)}, batch);
 }
 
 std::vector<PlacedBatch> BatchQueue::read_round(std::vector<Batch>& batches) {
@@ -39,7 +35,6 @@ std::vector<PlacedBatch> BatchQueue::read_round(std::vector<Batch>& batches) {
 
   std::vector<PlacedBatch> round;
   for (Lane* lane : busy) {
-    if (lane->failure) std::rethrow_exception(lane->failure);
     Batch const& batch = batches[round.size()];
     round.push_back({&batch, lane->left.position});
     lane->left.entries.begin += batch.events;

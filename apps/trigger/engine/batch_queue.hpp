@@ -4,7 +4,6 @@
 
 #include <locus/trigger/run.hpp>
 
-#include <exception>
 #include <memory>
 #include <vector>
 
@@ -30,7 +29,6 @@ class BatchQueue {
     Piece left;
     EventFile const* open = nullptr;
     std::unique_ptr<EventReader> reader;
-    std::exception_ptr failure;
   };
 
   void read(Lane& lane, Batch& batch) const;

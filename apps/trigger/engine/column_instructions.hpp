@@ -14,10 +14,10 @@ LOCUS_INSTRUCTION void widen(Frame<Space> const& frame, Instruction const& step,
                              ColumnSource const& source) {
   using Wide = std::conditional_t<std::is_floating_point_v<Stored>, Float, Int>;
   Row const first =
-      source.offsets != nullptr ? source.offsets[frame.chunk.first_event] : frame.chunk.first_event;
+      source.offsets != nullptr ? source.offsets[frame.chunk().first_event] : frame.chunk().first_event;
   Stored const* const values = static_cast<Stored const*>(source.values) + first;
   Wide* const out = frame.template at<Wide>(step.out[0]);
-  if (Row const* const rows = frame.template at<Row>(step.in[0]))
+  if (Row const* const rows = frame.template if_given<Row>(step.in[0]))
     frame.team.look_up(n, out, [=](Row i) { return static_cast<Wide>(values[rows[i]]); });
   else
     frame.team.map(n, out, [=](Row i) { return static_cast<Wide>(values[i]); });
@@ -25,7 +25,7 @@ LOCUS_INSTRUCTION void widen(Frame<Space> const& frame, Instruction const& step,
 
 template <class Space>
 KOKKOS_FORCEINLINE_FUNCTION void load(Frame<Space> const& frame, Instruction const& step, Row n) {
-  ColumnSource const source = frame.chunk.sources[step.target];
+  ColumnSource const source = frame.chunk().sources[step.target];
   switch (source.type) {
     case ValueType::boolean:
     case ValueType::uint8: return widen<std::uint8_t>(frame, step, n, source);
@@ -52,8 +52,8 @@ struct ApplyOperation {
     using A = typename This::A;
     using B = typename This::B;
     auto* const out = frame.template at<typename This::Result>(step.out[0]);
-    A const* const a = frame.template at<A>(step.in[0]);
-    B const* const b = frame.template at<B>(step.in[1]);
+    A const* const a = frame.template if_given<A>(step.in[0]);
+    B const* const b = frame.template if_given<B>(step.in[1]);
     A const a_constant = step.constant.as<A>();
     B const b_constant = step.constant.as<B>();
     Team<Space> const& team = frame.team;
@@ -145,13 +145,15 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_column(Frame<Space> const& frame, Instr
     case Opcode::fill: return team.map(n, out, [bits = step.constant.bits](Row) { return bits; });
     case Opcode::row_numbers: return team.map(n, out_rows, [](Row i) { return i; });
     case Opcode::event_position:
-      return team.map(n, out, [first = frame.chunk.first_position](Row i) { return first + i; });
+      return team.map(n, out, [first = frame.chunk().first_position](Row i) { return first + i; });
     case Opcode::length:
       return team.map(n, out, [offsets = rows(0)](Row i) { return Int{offsets[i + 1] - offsets[i]}; });
     case Opcode::file_index:
-      return team.look_up(n, out, [objects = rows(0), events = rows(1), offsets = rows(2)](Row i) {
-        return Int{(objects != nullptr ? objects[i] : i) - offsets[events[i]]};
-      });
+      return team.look_up(
+          n, out,
+          [objects = frame.template if_given<Row>(step.in[0]), events = rows(1), offsets = rows(2)](Row i) {
+            return Int{(objects != nullptr ? objects[i] : i) - offsets[events[i]]};
+          });
     case Opcode::element_row:
       return team.look_up(n, out_rows, [indices = words(0), events = rows(1), offsets = rows(2)](Row i) {
         Row const first = offsets[events[i]];

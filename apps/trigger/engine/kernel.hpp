@@ -13,35 +13,20 @@ template <class Space>
 struct Kernel {
   Launch launch;
 
-  /// Workspace::shared holds the threads' subtotals, and then this.
-  static constexpr int broadcast_slot = Team<Space>::threads;
-  static constexpr int shared_values = broadcast_slot + 1;
-
   KOKKOS_FORCEINLINE_FUNCTION void operator()(typename Team<Space>::Member const& member) const {
-    Workspace const memory = workspace_of(member.league_rank());
-    Frame<Space> frame{{member, memory.shared}, launch, memory, {}};
-    for (Int chunk = reserve(frame, next_chunk, 1); chunk < launch.chunk_count;
-         chunk = reserve(frame, next_chunk, 1)) {
-      frame.chunk = launch.chunks[chunk];
+    Frame<Space> frame(member, launch);
+    Instruction const* const program = launch.instructions;
+    int const end = launch.instruction_count;
+    while ((frame.chunk_number = static_cast<int>(reserve(frame, next_chunk, 1))) < launch.chunk_count) {
       begin_chunk(frame);
-      for (int next = 0; next < launch.instruction_count;) next = execute(frame, next);
+      for (int next = 0; next < end;) next = execute(frame, program[next], next + 1);
       add_counts(frame);
-      if (launch.finds_best) write_best(frame, launch.best_offsets + chunk * (launch.lines + 1));
+      if (launch.finds_best)
+        write_best(frame, launch.best_offsets + Int{frame.chunk_number} * (launch.lines + 1));
     }
   }
 
  private:
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION T* of_team(T* first, int team) const {
-    return reinterpret_cast<T*>(reinterpret_cast<char*>(first) + team * launch.workspace_bytes);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION Workspace workspace_of(int team) const {
-    Workspace const& first = launch.workspace;
-    return {of_team(first.registers, team), of_team(first.tables, team),   of_team(first.lines, team),
-            of_team(first.best, team),      of_team(first.accepted, team), of_team(first.shared, team)};
-  }
-
   KOKKOS_FORCEINLINE_FUNCTION Int add_to(int total, Int amount) const {
     return static_cast<Int>(
         Kokkos::atomic_fetch_add(launch.totals + total, static_cast<unsigned long long>(amount)));
@@ -49,25 +34,21 @@ struct Kernel {
 
   /// Adds to a total once for the team, and gives all its threads the value before.
   KOKKOS_FORCEINLINE_FUNCTION Int reserve(Frame<Space> const& frame, Total total, Int amount) const {
-    frame.team.barrier();
-    frame.team.once([&] { frame.memory.shared[broadcast_slot] = add_to(total, amount); });
-    frame.team.barrier();
-    return frame.memory.shared[broadcast_slot];
+    return frame.team.once_for_all([&] { return add_to(total, amount); });
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void begin_chunk(Frame<Space> const& frame) const {
-    frame.set_rows(event_table, frame.chunk.events);
-    frame.team.map(frame.chunk.events, frame.memory.accepted, [](Row) { return 0; });
-    frame.team.each(launch.lines, [&](Row line) { frame.memory.lines[line] = {0, -1, 0}; });
+    frame.set_rows(event_table, frame.chunk().events);
+    frame.team.map(frame.chunk().events, frame.accepted(), [](Row) { return 0; });
+    frame.team.each(launch.lines, [&](Row line) { frame.lines()[line] = {0, -1, 0}; });
     frame.team.barrier();
   }
 
-  /// Returns the next instruction.
-  KOKKOS_FORCEINLINE_FUNCTION int execute(Frame<Space> const& frame, int number) const {
+  /// Returns the number of the instruction to go on with: `next`, unless a loop says otherwise.
+  KOKKOS_FORCEINLINE_FUNCTION int execute(Frame<Space> const& frame, Instruction const& step,
+                                          int next) const {
     using namespace instructions;
-    Instruction const& step = launch.instructions[number];
     Row const n = frame.rows(step.table);
-    int next = number + 1;
     switch (step.opcode) {
       case Opcode::open_collection: open_collection(frame, step, n); break;
       case Opcode::owners: owners(frame, step, n); break;
@@ -85,19 +66,19 @@ struct Kernel {
         if (n > 0) record(frame, step, n);
         break;
       default:
-        if (n > 0) compute_column(frame, step, n);
+        if (frame.team.has_share_of(n)) compute_column(frame, step, n);
     }
     frame.team.barrier();
     return next;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_counts(Frame<Space> const& frame) const {
-    Row const* const accepted = frame.memory.accepted;
+    Row const* const accepted = frame.accepted();
     Row const count = frame.team.template scan<Row>(
-        frame.chunk.events, [=](Row event) { return accepted[event]; }, [](Row, Row, Row) {});
+        frame.chunk().events, [=](Row event) { return accepted[event]; }, [](Row, Row, Row) {});
     frame.team.once([&] { add_to(accepted_events, count); });
     frame.team.each(launch.lines, [&](Row line) {
-      LineState const state = frame.memory.lines[line];
+      LineState const state = frame.lines()[line];
       if (state.passed == 0) return;
       add_to(first_line_total + 2 * line, state.passed);
       add_to(first_line_total + 2 * line + 1, state.candidates);
@@ -106,13 +87,13 @@ struct Kernel {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void write_best(Frame<Space> const& frame, Int* offsets) const {
-    LineState const* const lines = frame.memory.lines;
+    LineState const* const lines = frame.lines();
     Int const rows = frame.team.template scan<Int>(
         launch.lines, [=](Row line) { return lines[line].passed; },
         [=](Row line, Int before, Int /*own*/) { offsets[line] = before; });
     Int const first = reserve(frame, best_rows_written, rows);
     for (Row line = 0; line < launch.lines; ++line) {
-      BestCandidate const* const from = frame.memory.best + Int{line} * launch.most_events;
+      BestCandidate const* const from = frame.best(line);
       frame.team.each(lines[line].passed,
                       [from, to = launch.best + first + offsets[line]](Row i) { to[i] = from[i]; });
     }

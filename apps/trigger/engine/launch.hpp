@@ -44,17 +44,16 @@ struct LineState {
 /// The places in Launch::totals; each line's passed events and candidates follow.
 enum Total { next_chunk, best_rows_written, accepted_events, first_line_total };
 
-/// One team's memory.
-struct Workspace {
-  Int* registers;
-  TableState* tables;
-  LineState* lines;
-  /// For each line, room for a row per event of the chunk.
-  BestCandidate* best;
+/// Where the parts of a team's memory begin, in bytes. The TableStates come first.
+struct WorkspaceLayout {
+  std::size_t lines;
   /// For each event of the chunk, 1 if some line passed it.
-  Row* accepted;
-  /// A few values that the team's threads share.
-  Int* shared;
+  std::size_t accepted;
+  std::size_t registers;
+  /// For each line, room for a row per event of the chunk.
+  std::size_t best;
+  /// Where the next team's memory begins.
+  std::size_t end;
 };
 
 struct Launch {
@@ -69,11 +68,10 @@ struct Launch {
   Row most_events;
   /// How many rows a loop makes at a time, and how many words lie between registers.
   Row block_rows;
-  Int register_stride;
+  Row register_stride;
 
-  /// The first team's; each next team's lies `workspace_bytes` further on.
-  Workspace workspace;
-  std::size_t workspace_bytes;
+  char* workspaces;
+  WorkspaceLayout layout;
 
   unsigned long long* totals;
   BestCandidate* best;

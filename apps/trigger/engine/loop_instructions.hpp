@@ -13,7 +13,7 @@ struct Expansion {
   KOKKOS_FORCEINLINE_FUNCTION Expansion(Frame<Space> const& frame, Instruction const& step)
       : events(frame.template at<Row>(step.in[0])),
         offsets(frame.template at<Row>(step.in[1])),
-        after(frame.template at<Row>(step.in[2])),
+        after(frame.template if_given<Row>(step.in[2])),
         origins(frame.template at<Row>(step.out[0])),
         objects(frame.template at<Row>(step.out[1])) {}
 
@@ -43,7 +43,7 @@ KOKKOS_FORCEINLINE_FUNCTION void begin_loop(Frame<Space> const& frame, Instructi
           starts[parent] = before;
         });
   }
-  frame.team.once([&] { frame.memory.tables[step.other] = {0, 0, 0, total}; });
+  frame.team.once([&] { frame.table(step.other) = {0, 0, 0, total}; });
 }
 
 template <class Space>
@@ -69,7 +69,7 @@ LOCUS_INSTRUCTION Row walk_parents(Expansion<Space> const loop, Row n, Row room,
 
 template <class Space>
 KOKKOS_FORCEINLINE_FUNCTION Row clip_parents(Frame<Space> const& frame, Instruction const& step, Row n) {
-  TableState& state = frame.memory.tables[step.other];
+  TableState& state = frame.table(step.other);
   Int const begin = state.done;
   Int const left = state.total - begin;
   Row const rows = left < frame.launch.block_rows ? static_cast<Row>(left) : frame.launch.block_rows;
@@ -93,7 +93,7 @@ template <class Space>
 KOKKOS_FORCEINLINE_FUNCTION bool next_block(Frame<Space> const& frame, Instruction const& step, Row n) {
   Row rows = 0;
   if constexpr (Team<Space>::is_sequential)
-    rows = walk_parents<Space>({frame, step}, n, frame.launch.block_rows, frame.memory.tables[step.other]);
+    rows = walk_parents<Space>({frame, step}, n, frame.launch.block_rows, frame.table(step.other));
   else
     rows = clip_parents(frame, step, n);
   frame.set_rows(step.other, rows);

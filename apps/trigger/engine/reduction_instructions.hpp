@@ -86,7 +86,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool later_wins(Float earlier, Float later) {
 template <class Space>
 KOKKOS_FORCEINLINE_FUNCTION void keep_best(Frame<Space> const& frame, Instruction const& step, Row n,
                                            BestCandidate* best, bool first_is_taken) {
-  Float const* const scores = frame.template at<Float>(step.in[1]);
+  Float const* const scores = frame.template if_given<Float>(step.in[1]);
   auto const score_of = [=](Row i) { return scores != nullptr ? scores[i] : __builtin_nan(""); };
   bool const first_stays =
       first_is_taken && !(step.maximize ? later_wins<Maximum<Float>>(best->score, score_of(0))
@@ -94,7 +94,7 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_best(Frame<Space> const& frame, Instructio
   frame.team.barrier();
   Row const skipped = first_stays ? 1 : 0;
   frame.team.each(n - skipped, [=, events = frame.template at<Row>(step.in[0]),
-                                first = frame.chunk.first_position](Row i) {
+                                first = frame.chunk().first_position](Row i) {
     best[skipped + i] = {first + events[skipped + i], {}, score_of(skipped + i)};
   });
   for (int k = 0; k < 4 && step.in[2 + k] != no_register; ++k)
@@ -106,18 +106,16 @@ KOKKOS_FORCEINLINE_FUNCTION void keep_best(Frame<Space> const& frame, Instructio
 template <class Space>
 LOCUS_INSTRUCTION void record(Frame<Space> const& frame, Instruction const& step, Row n) {
   Row const* const events = frame.template at<Row>(step.in[0]);
-  LineState const before = frame.memory.lines[step.target];
+  LineState const before = frame.lines()[step.target];
   // The last block may have ended within this block's first event.
   bool const repeats = events[0] == before.last_event;
   Row const earlier_events = before.passed - (repeats ? 1 : 0);
-  frame.team.each(n, [events, accepted = frame.memory.accepted](Row i) { accepted[events[i]] = 1; });
-  if (frame.launch.finds_best)
-    keep_best(frame, step, n,
-              frame.memory.best + Int{step.target} * frame.launch.most_events + earlier_events, repeats);
+  frame.team.each(n, [events, accepted = frame.accepted()](Row i) { accepted[events[i]] = 1; });
+  if (frame.launch.finds_best) keep_best(frame, step, n, frame.best(step.target) + earlier_events, repeats);
   frame.team.barrier();
   frame.team.once([&] {
-    frame.memory.lines[step.target] = {earlier_events + n, events[n - 1],
-                                       before.candidates + frame.rows(step.other)};
+    frame.lines()[step.target] = {earlier_events + n, events[n - 1],
+                                  before.candidates + frame.rows(step.other)};
   });
 }
 

@@ -1,5 +1,6 @@
 #include "engine/selector.hpp"
 
+#include "engine/backend.hpp"
 #include "engine/chunks.hpp"
 #include "engine/kernel.hpp"
 #include "engine/staging.hpp"
@@ -64,8 +65,9 @@ class Selector::State {
     constexpr int threads = Team<Space>::threads;
     constexpr int lanes = Team<Space>::lanes;
     using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads * lanes, teams_per_multiprocessor>>;
-    Kokkos::parallel_for("locus::trigger::select", Policy(space_, teams_, threads, lanes),
-                         Kernel<Space>{launch_});
+    Policy policy(space_, teams_, threads, lanes);
+    policy.set_scratch_size(0, Kokkos::PerTeam(Team<Space>::scratch_bytes + sizeof(Int)));
+    Kokkos::parallel_for("locus::trigger::select", policy, Kernel<Space>{launch_});
     started_ = true;
   }
 
@@ -80,12 +82,12 @@ class Selector::State {
     }
     if (!program_.finds_best) return;
     BestCandidate const* const best = best_.fetch(space_, totals[best_rows_written]);
-    Int const* offsets = best_offsets_.fetch(space_, best_offset_count());
-    for (int chunk = 0; chunk < launch_.chunk_count; ++chunk, offsets += launch_.lines + 1)
-      for (int line = 0; line < launch_.lines; ++line) {
-        auto& rows = result.lines[line].best;
-        rows.insert(rows.end(), best + offsets[line], best + offsets[line + 1]);
-      }
+    Int const* const offsets = best_offsets_.fetch(space_, best_offset_count());
+    backend::on_host_threads(launch_.lines, [&](int line) {
+      auto& rows = result.lines[line].best;
+      for (std::size_t at = line; at < best_offset_count(); at += launch_.lines + 1)
+        rows.insert(rows.end(), best + offsets[at], best + offsets[at + 1]);
+    });
   }
 
  private:
@@ -129,30 +131,22 @@ class Selector::State {
 
   void lay_out_workspaces() {
     std::size_t const rows = std::max(chunks_.most_rows, block_rows) + 1 + register_slack;
-    launch_.register_stride = static_cast<Int>(aligned(rows * sizeof(Int)) / sizeof(Int));
-    auto const lay_out = [&](char* first) {
-      std::size_t bytes = 0;
-      auto const take = [&](auto*& part, std::size_t count) {
-        if (first != nullptr) part = reinterpret_cast<std::remove_reference_t<decltype(part)>>(first + bytes);
-        bytes += aligned(count * sizeof *part);
-      };
-      Workspace& parts = launch_.workspace;
-      take(parts.tables, program_.tables);
-      take(parts.lines, launch_.lines);
-      take(parts.shared, Kernel<Space>::shared_values);
-      take(parts.accepted, chunks_.most_events);
-      take(parts.registers, program_.registers * launch_.register_stride);
-      take(parts.best, program_.finds_best ? Int{launch_.lines} * chunks_.most_events : 0);
-      return bytes;
-    };
-    launch_.workspace_bytes = lay_out(nullptr);
+    launch_.register_stride = static_cast<Row>(aligned(rows * sizeof(Int)) / sizeof(Int));
+    WorkspaceLayout& layout = launch_.layout;
+    layout.lines = aligned(program_.tables * sizeof(TableState));
+    layout.accepted = layout.lines + aligned(launch_.lines * sizeof(LineState));
+    layout.registers = layout.accepted + aligned(chunks_.most_events * sizeof(Row));
+    layout.best = layout.registers + sizeof(Int) * program_.registers * launch_.register_stride;
+    layout.end =
+        layout.best +
+        (program_.finds_best ? aligned(sizeof(BestCandidate) * launch_.lines * chunks_.most_events) : 0);
 
     // A GPU's concurrency is 2048 threads for each multiprocessor.
     int const at_once = on_host ? space_.concurrency()
                                 : space_.concurrency() / 2048 * knob("TEAMS", teams_per_multiprocessor);
-    auto const affordable = static_cast<int>(workspace_budget / launch_.workspace_bytes);
+    auto const affordable = static_cast<int>(workspace_budget / layout.end);
     teams_ = std::max(1, std::min({at_once, affordable, launch_.chunk_count}));
-    lay_out(workspaces_.reserve(teams_ * launch_.workspace_bytes));
+    launch_.workspaces = workspaces_.reserve(teams_ * layout.end);
   }
 
   Program const& program_;

@@ -9,7 +9,7 @@ namespace locus::trigger::instructions {
 template <class Space>
 LOCUS_INSTRUCTION void open_collection(Frame<Space> const& frame, Instruction const& step, Row events) {
   Row const* const offsets =
-      frame.chunk.sources[frame.launch.columns + step.target].offsets + frame.chunk.first_event;
+      frame.chunk().sources[frame.launch.columns + step.target].offsets + frame.chunk().first_event;
   Row const first = offsets[0];
   frame.team.map(events + 1, frame.template at<Row>(step.out[0]), [=](Row i) { return offsets[i] - first; });
   frame.set_rows(step.other, offsets[events] - first);

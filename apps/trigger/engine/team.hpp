@@ -5,6 +5,9 @@
 #include <locus/core/kokkos_compat.hpp>
 #include <locus/core/subgroup/group.hpp>
 
+#ifndef FLIGHT
+#define FLIGHT 4
+#endif
 #ifndef WARPS
 #define WARPS 8
 #endif
@@ -38,11 +41,17 @@ class Team {
   static constexpr int threads = is_sequential ? 1 : WARPS;
   static constexpr int lanes = is_sequential ? 1 : 32;
 
-  /// `subtotals` has room for one value per thread.
-  KOKKOS_INLINE_FUNCTION Team(Member const& member, Int* subtotals)
-      : member_(member), subtotals_(subtotals) {}
+  /// The scratch memory, at level 0, that the launch must give a team.
+  static constexpr std::size_t scratch_bytes = threads * sizeof(Int);
+
+  KOKKOS_INLINE_FUNCTION explicit Team(Member const& member)
+      : member_(member),
+        subtotals_(static_cast<Int*>(member.team_shmem().get_shmem_aligned(std::size_t{scratch_bytes}, sizeof(Int)))) {}
 
   KOKKOS_INLINE_FUNCTION Member const& member() const { return member_; }
+
+  /// Whether `each`, `map` and `look_up` give the calling thread any of so many rows.
+  KOKKOS_FORCEINLINE_FUNCTION bool has_share_of(Row rows) const { return rows > member_.team_rank() * lanes; }
 
   KOKKOS_FORCEINLINE_FUNCTION void barrier() const {
     if constexpr (!is_sequential) member_.team_barrier();
@@ -51,6 +60,17 @@ class Team {
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void once(Body const& body) const {
     Kokkos::single(Kokkos::PerTeam(member_), body);
+  }
+
+  /// Calls `make()` once, and returns its result to all. This has barriers of its own.
+  template <class Make>
+  KOKKOS_FORCEINLINE_FUNCTION Int once_for_all(Make const& make) const {
+    barrier();
+    once([&] { subtotals_[0] = make(); });
+    barrier();
+    Int const result = subtotals_[0];
+    barrier();
+    return result;
   }
 
   /// `body(i)` for each row; on a CPU, in order.
@@ -72,7 +92,7 @@ class Team {
     } else {
       // All loads come before the first store, so that they are in flight together.
       constexpr Row width = threads * lanes;
-      constexpr int in_flight = sizeof(T) > sizeof(Int) ? 2 : 4;
+      constexpr int in_flight = sizeof(T) > sizeof(Int) ? 2 : FLIGHT;
       each(width, [&](Row first) {
         for (; first < rows; first += in_flight * width) {
           T values[in_flight];

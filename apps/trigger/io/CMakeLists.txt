@@ -33,18 +33,9 @@ set(formats "JSON Lines")
 if(ROOT_FOUND)
   string(APPEND formats ", TTree and RNTuple (ROOT ${ROOT_VERSION})")
   target_sources(locus_trigger_io PRIVATE
-    root/flat_tree.cpp root/flat_tree_index.cpp root/record_reader.cpp
     root/leaf_list.cpp root/rntuple_file.cpp root/rntuple_writer.cpp root/root_keys.cpp root/root_runtime.cpp
     root/root_tree.cpp root/ttree_column.cpp root/ttree_file.cpp root/ttree_writer.cpp)
   target_compile_definitions(locus_trigger_io PRIVATE LOCUS_ROOT_BIN="${ROOT_BINDIR}")
-  set(codecs deflate zstd)
-  set(headers libdeflate.h zstd.h)
-  foreach(codec header IN ZIP_LISTS codecs headers)
-    find_path(${codec}_INCLUDE_DIR ${header} HINTS ${ROOT_INCLUDE_DIRS} REQUIRED)
-    find_library(${codec}_LIBRARY ${codec} HINTS ${ROOT_LIBRARY_DIR} REQUIRED)
-    target_include_directories(locus_trigger_io SYSTEM PRIVATE ${${codec}_INCLUDE_DIR})
-    target_link_libraries(locus_trigger_io PRIVATE ${${codec}_LIBRARY})
-  endforeach()
   link_format_libraries(ROOT::Tree ROOT::ROOTNTuple ROOT::RIO ROOT::Core)
 endif()
 if(Parquet_FOUND)

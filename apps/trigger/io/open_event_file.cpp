@@ -19,7 +19,6 @@ using namespace std::string_view_literals;
 
 std::unique_ptr<EventFile> open_by_content(std::string const& path, std::string const& tree) {
   InputFile const file(path);
-  if (file.size() == 0) throw Failure("the file is empty");
   std::string const head = file.read(0, std::min<std::int64_t>(file.size(), 4096));
   auto const begins = [&](std::string_view magic) { return head.compare(0, magic.size(), magic) == 0; };
 
@@ -36,7 +35,13 @@ std::unique_ptr<EventFile> open_by_content(std::string const& path, std::string 
     throw left_out("an Arrow IPC", "Arrow");
   }
   auto const text = head.find_first_not_of(" \t\r\n", begins("\xef\xbb\xbf") ? 3 : 0);
-  if (text == std::string::npos || head[text] == '{') return open_json_lines(path);
+  if (text != std::string::npos && head[text] == '{') return open_json_lines(path);
+  if (text == std::string::npos) {
+    // Only its name can tell JSON Lines without events from a file whose writing failed.
+    auto lines = open_json_lines(path);
+    if (lines->events() > 0 || path.ends_with(".jsonl") || path.ends_with(".ndjson")) return lines;
+    throw Failure("the file is empty");
+  }
 
   if (head[text] == '[') throw Failure("is a JSON array, but JSON Lines has one object a line and no array");
   if (begins("\xff\xfe") || begins("\xfe\xff")) throw Failure("is UTF-16 text; save it as UTF-8");

@@ -118,7 +118,6 @@ JsonLayout scan_json_lines(std::string const& path) {
     }
     parser.parse(lines);
   }
-  if (events == 0) throw Failure("the file is empty but for blank lines");
   layout.cuts.push_back(events);
   survey.describe(layout);
   return layout;

@@ -208,7 +208,7 @@ class RootTree final : public Tree {
 
 }  // namespace
 
-std::unique_ptr<Tree> open_tree_with_root(std::string const& path, RootKey const& key) {
+std::unique_ptr<Tree> open_tree(std::string const& path, RootKey const& key) {
   return std::make_unique<RootTree>(path, key);
 }
 

@@ -72,7 +72,6 @@ class Tree {
   virtual std::unique_ptr<Baskets> baskets(int source) = 0;
 };
 
-/// Opens any tree, through TFile.
-std::unique_ptr<Tree> open_tree_with_root(std::string const& path, RootKey const& key);
+std::unique_ptr<Tree> open_tree(std::string const& path, RootKey const& key);
 
 }  // namespace locus::trigger::io

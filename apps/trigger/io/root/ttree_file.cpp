@@ -2,8 +2,6 @@
 #include <optional>
 
 #include "io/column_file.hpp"
-#include "io/reloadable.hpp"
-#include "io/root/flat_tree.hpp"
 #include "io/root/ttree_column.hpp"
 
 namespace locus::trigger::io {
@@ -40,10 +38,7 @@ class TreeFile final : public ColumnFile {
   }
 
  private:
-  std::shared_ptr<Tree> open() const {
-    auto index = flat_index_.get([&] { return index_flat_tree(path(), key_); });
-    return index ? open_flat_tree(path(), std::move(index)) : open_tree_with_root(path(), key_);
-  }
+  std::shared_ptr<Tree> open() const { return open_tree(path(), key_); }
 
   ColumnReaders open_columns(std::vector<int> const& branches) const override {
     auto const tree = open();
@@ -64,7 +59,6 @@ class TreeFile final : public ColumnFile {
   }
 
   RootKey key_;
-  Reloadable<FlatTreeIndex> flat_index_;
 };
 
 }  // namespace
