@@ -120,6 +120,17 @@ TEST(Files, MayDifferInTypesAndInWhatTheyStore) {
   EXPECT_EQ(best_text(result.lines[0]), "[[0,[1],7.0],[1,[0],5.0],[4,[0],2.5]]");
 }
 
+TEST(Files, ABatchMayHaveNoObjectOfACollection) {
+  std::string const menu =
+      "[[line]]\nname = 'L'\nwhen = 'x * 3 > 0'\n"
+      "[[line]]\nname = 'M'\nwhen = 'P[0].flag and sqrt(x) > 0 and P[1].flag'";
+  Result const result = run_text(menu, R"({"x": 1.5, "P_flag": []}
+                                          {"x": 2.5, "P_flag": [true, true]}
+                                          {"x": 3.5, "P_flag": []})",
+                                 1);
+  EXPECT_EQ(best_text(result.lines[1]), "[[1,[],null]]");
+}
+
 TEST(Files, MayHaveNoEvents) {
   EXPECT_EQ(json_text(run_text("[[line]]\nname = 'L'\nfor = 'p in P'", "\n")),
             "{\"format_version\":1,\"events\":0,\"accepted\":0,\"lines\":[\n"

@@ -102,7 +102,10 @@ template <class T, class Space>
 LOCUS_INSTRUCTION void gather(Frame<Space> const& frame, Instruction const& step, Row n) {
   T const* const values = frame.template at<T>(step.in[0]);
   Row const* const rows = frame.template at<Row>(step.in[1]);
-  frame.team.look_up(n, frame.template at<T>(step.out[0]), [=](Row i) { return values[rows[i]]; });
+  T* const out = frame.template at<T>(step.out[0]);
+  // An undefined element is row 0, even if there is none. Its value is not used, but a bool must be 0 or 1.
+  if (frame.rows(step.other) == 0) return frame.team.each(n, [=](Row i) { out[i] = T{}; });
+  frame.team.look_up(n, out, [=](Row i) { return values[rows[i]]; });
 }
 
 template <class Space>

@@ -6,7 +6,6 @@
 #include "engine/staging.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 namespace locus::trigger {
@@ -15,15 +14,10 @@ namespace {
 using Space = Kokkos::DefaultExecutionSpace;
 constexpr bool on_host = is_host_space<Space>;
 
-int knob(char const* name, int value) { return std::getenv(name) ? std::atoi(std::getenv(name)) : value; }
-
 // Rows in a register. More spread each instruction's overhead; fewer stay in a nearer cache.
-Row const chunk_rows = knob("CHUNK", on_host ? 2048 : 4096);
-Row const block_rows = knob("BLOCK", on_host ? 1024 : 4096);
-#ifndef TPM
-#define TPM 4
-#endif
-constexpr int teams_per_multiprocessor = TPM;
+constexpr Row chunk_rows = on_host ? 2048 : 4096;
+constexpr Row block_rows = on_host ? 1024 : 4096;
+constexpr int teams_per_multiprocessor = 4;
 // Huge events or menus get fewer teams, not more memory.
 constexpr std::size_t workspace_budget = std::size_t{2} << 30U;
 
@@ -142,8 +136,8 @@ class Selector::State {
         (program_.finds_best ? aligned(sizeof(BestCandidate) * launch_.lines * chunks_.most_events) : 0);
 
     // A GPU's concurrency is 2048 threads for each multiprocessor.
-    int const at_once = on_host ? space_.concurrency()
-                                : space_.concurrency() / 2048 * knob("TEAMS", teams_per_multiprocessor);
+    int const at_once =
+        on_host ? space_.concurrency() : space_.concurrency() / 2048 * teams_per_multiprocessor;
     auto const affordable = static_cast<int>(workspace_budget / layout.end);
     teams_ = std::max(1, std::min({at_once, affordable, launch_.chunk_count}));
     launch_.workspaces = workspaces_.reserve(teams_ * layout.end);

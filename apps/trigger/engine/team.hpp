@@ -5,12 +5,6 @@
 #include <locus/core/kokkos_compat.hpp>
 #include <locus/core/subgroup/group.hpp>
 
-#ifndef FLIGHT
-#define FLIGHT 4
-#endif
-#ifndef WARPS
-#define WARPS 8
-#endif
 namespace locus::trigger {
 
 /// Rows past the end of a register that may be written to.
@@ -38,7 +32,7 @@ class Team {
   using Member = typename Kokkos::TeamPolicy<Space>::member_type;
 
   static constexpr bool is_sequential = is_host_space<Space>;
-  static constexpr int threads = is_sequential ? 1 : WARPS;
+  static constexpr int threads = is_sequential ? 1 : 8;
   static constexpr int lanes = is_sequential ? 1 : 32;
 
   /// The scratch memory, at level 0, that the launch must give a team.
@@ -46,7 +40,8 @@ class Team {
 
   KOKKOS_INLINE_FUNCTION explicit Team(Member const& member)
       : member_(member),
-        subtotals_(static_cast<Int*>(member.team_shmem().get_shmem_aligned(std::size_t{scratch_bytes}, sizeof(Int)))) {}
+        subtotals_(static_cast<Int*>(
+            member.team_shmem().get_shmem_aligned(std::size_t{scratch_bytes}, sizeof(Int)))) {}
 
   KOKKOS_INLINE_FUNCTION Member const& member() const { return member_; }
 
@@ -92,7 +87,7 @@ class Team {
     } else {
       // All loads come before the first store, so that they are in flight together.
       constexpr Row width = threads * lanes;
-      constexpr int in_flight = sizeof(T) > sizeof(Int) ? 2 : FLIGHT;
+      constexpr int in_flight = sizeof(T) > sizeof(Int) ? 2 : 4;
       each(width, [&](Row first) {
         for (; first < rows; first += in_flight * width) {
           T values[in_flight];

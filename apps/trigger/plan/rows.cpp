@@ -61,8 +61,10 @@ Column Rows::gather(Column column, Column rows) {
   Opcode const opcode = column.kind == Column::Kind::rows    ? Opcode::gather_row
                         : column.kind == Column::Kind::words ? Opcode::gather_word
                                                              : Opcode::gather_vector;
+  Instruction instruction{opcode};
+  instruction.other = column.table->id;
   return remembered(gathered_, std::pair(column.id, rows.id), [&] {
-    return add({opcode}, rows.table, {column, rows}, column.kind);
+    return add(instruction, rows.table, {column, rows}, column.kind);
   });
 }
 
