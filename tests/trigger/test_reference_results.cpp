@@ -56,7 +56,7 @@ std::vector<Case> cases() {
 Result run_reference(std::string const& menu_name, std::vector<std::string> files,
                      RunOptions const& options) {
   Menu const menu = Menu::from_file(reference_file("trigger/menus/" + menu_name + ".toml"));
-  for (std::string& file : files) file = reference_file("trigger/data/" + file);
+  for (std::string& file : files) file.insert(0, reference_file("trigger/data/"));
   return run(menu, open_inputs(menu, files), options);
 }
 

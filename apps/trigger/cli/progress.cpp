@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdio>
 
 namespace locus::trigger::cli {
@@ -23,7 +24,7 @@ void Progress::operator()(std::int64_t done, std::int64_t total) {
   next_ = now + 200ms;
   shown_ = true;
   double const rate = static_cast<double>(done) / std::chrono::duration<double>(now - start_).count();
-  auto const seconds = static_cast<std::int64_t>(static_cast<double>(total - done) / rate + 0.5);
+  auto const seconds = std::lround(static_cast<double>(total - done) / rate);
   fmt::print(stderr, "{}{:3}%  {} of {} events  {:.2f} M/s  {}:{:02} left", wipe_line, 100 * done / total,
              done, total, rate / 1e6, seconds / 60, seconds % 60);
 }

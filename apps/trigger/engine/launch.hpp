@@ -9,6 +9,9 @@
 
 namespace locus::trigger {
 
+/// Rows past the end of a register that may be written to.
+constexpr Row register_slack = 16;
+
 /// A column of a batch, or the offsets of a collection.
 struct ColumnSource {
   void const* values;

@@ -14,14 +14,15 @@ namespace {
 using Space = Kokkos::DefaultExecutionSpace;
 constexpr bool on_host = is_host_space<Space>;
 
-// Rows in a register. More spread each instruction's overhead; fewer stay in a nearer cache.
-constexpr Row chunk_rows = on_host ? 2048 : 4096;
-constexpr Row block_rows = on_host ? 1024 : 4096;
 constexpr int teams_per_multiprocessor = 4;
-// Huge events or menus get fewer teams, not more memory.
-constexpr std::size_t workspace_budget = std::size_t{2} << 30U;
 
-constexpr std::size_t aligned(std::size_t bytes) { return (bytes + 127) / 128 * 128; }
+Processor processor_of(Space const& space) {
+  constexpr std::size_t gibibyte = std::size_t{1} << 30U;
+  if (on_host) return {space.concurrency(), 2048, 2048, 1024, 2 * gibibyte};
+  // A GPU's concurrency is 2048 threads for each multiprocessor.
+  return {std::max(space.concurrency() / 2048, 1) * teams_per_multiprocessor, 2048, 16384, 16384,
+          4 * gibibyte};
+}
 
 }  // namespace
 
@@ -32,7 +33,6 @@ class Selector::State {
     launch_.columns = static_cast<int>(program.request.columns.size());
     launch_.lines = static_cast<int>(program.objects.size());
     launch_.finds_best = program.finds_best;
-    launch_.block_rows = block_rows;
     launch_.instructions = send(program.instructions, instructions_);
   }
 
@@ -40,13 +40,12 @@ class Selector::State {
   ~State() { space_.fence(); }
 
   void load(std::vector<PlacedBatch> const& batches) {
-    cut_into_chunks(batches, send_columns(batches), chunk_rows, chunks_);
-    launch_.chunks = send(chunks_.list, sent_chunks_);
-    launch_.chunk_count = static_cast<int>(chunks_.list.size());
-    launch_.most_events = chunks_.most_events;
+    teams_ = share_out(program_, processor_of(space_), batches, send_columns(batches), chunks_, launch_);
+    launch_.workspaces = workspaces_.reserve(teams_ * launch_.layout.end);
+    launch_.chunks = send(chunks_, sent_chunks_);
+    launch_.chunk_count = static_cast<int>(chunks_.size());
     events_ = 0;
     for (PlacedBatch const& placed : batches) events_ += placed.batch->events;
-    lay_out_workspaces();
     launch_.totals = totals_.reserve(total_count());
     if (!program_.finds_best) return;
     launch_.best = best_.reserve(events_ * launch_.lines);
@@ -86,7 +85,7 @@ class Selector::State {
 
  private:
   std::size_t total_count() const { return first_line_total + std::size_t{2} * launch_.lines; }
-  std::size_t best_offset_count() const { return chunks_.list.size() * (launch_.lines + 1); }
+  std::size_t best_offset_count() const { return chunks_.size() * (launch_.lines + 1); }
 
   template <class T>
   T const* send(std::vector<T> const& values, Mirrored<T>& to) {
@@ -123,30 +122,10 @@ class Selector::State {
     return send(sources_, sent_sources_);
   }
 
-  void lay_out_workspaces() {
-    std::size_t const rows = std::max(chunks_.most_rows, block_rows) + 1 + register_slack;
-    launch_.register_stride = static_cast<Row>(aligned(rows * sizeof(Int)) / sizeof(Int));
-    WorkspaceLayout& layout = launch_.layout;
-    layout.lines = aligned(program_.tables * sizeof(TableState));
-    layout.accepted = layout.lines + aligned(launch_.lines * sizeof(LineState));
-    layout.registers = layout.accepted + aligned(chunks_.most_events * sizeof(Row));
-    layout.best = layout.registers + sizeof(Int) * program_.registers * launch_.register_stride;
-    layout.end =
-        layout.best +
-        (program_.finds_best ? aligned(sizeof(BestCandidate) * launch_.lines * chunks_.most_events) : 0);
-
-    // A GPU's concurrency is 2048 threads for each multiprocessor.
-    int const at_once =
-        on_host ? space_.concurrency() : space_.concurrency() / 2048 * teams_per_multiprocessor;
-    auto const affordable = static_cast<int>(workspace_budget / layout.end);
-    teams_ = std::max(1, std::min({at_once, affordable, launch_.chunk_count}));
-    launch_.workspaces = workspaces_.reserve(teams_ * layout.end);
-  }
-
   Program const& program_;
   Space const space_ = another_instance(Space());
   Launch launch_{};
-  Chunks chunks_;
+  std::vector<Chunk> chunks_;
   std::vector<ColumnSource> sources_;
   Int events_ = 0;
   int teams_ = 1;

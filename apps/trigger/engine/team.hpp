@@ -5,10 +5,9 @@
 #include <locus/core/kokkos_compat.hpp>
 #include <locus/core/subgroup/group.hpp>
 
-namespace locus::trigger {
+#include <utility>
 
-/// Rows past the end of a register that may be written to.
-constexpr Row register_slack = 16;
+namespace locus::trigger {
 
 /// `value`, `value + step`, and so on, from `out` on.
 template <int step>
@@ -85,19 +84,12 @@ class Team {
 #pragma omp simd
       for (Row i = 0; i < rows; ++i) out[i] = value(i);
     } else {
-      // All loads come before the first store, so that they are in flight together.
-      constexpr Row width = threads * lanes;
-      constexpr int in_flight = sizeof(T) > sizeof(Int) ? 2 : 4;
+      constexpr Row in_flight = sizeof(T) > sizeof(Int) ? 2 : 4;
       each(width, [&](Row first) {
-        for (; first < rows; first += in_flight * width) {
-          T values[in_flight];
-          LOCUS_UNROLL
-          for (int k = 0; k < in_flight; ++k)
-            if (first + k * width < rows) values[k] = value(first + k * width);
-          LOCUS_UNROLL
-          for (int k = 0; k < in_flight; ++k)
-            if (first + k * width < rows) out[first + k * width] = values[k];
-        }
+        for (; first < rows; first += in_flight * width)
+          map_together(
+              out + first, rows - first, [&](Row i) { return value(first + i); },
+              std::make_integer_sequence<Row, in_flight>{});
       });
     }
   }
@@ -173,10 +165,10 @@ class Team {
   KOKKOS_FORCEINLINE_FUNCTION static void write_runs(Row length, Runs const... runs) {
     if constexpr (is_sequential) {
       // A whole vector, whatever the length: the next run overwrites the excess.
-      constexpr Row width = 8;
-      (runs.template write<width>(0), ...);
-      for (Row done = width; __builtin_expect(done < length, 0); done += width)
-        (runs.template write<width>(done), ...);
+      constexpr Row vector = 8;
+      (runs.template write<vector>(0), ...);
+      for (Row done = vector; __builtin_expect(done < length, 0); done += vector)
+        (runs.template write<vector>(done), ...);
     } else {
       for (Row done = 0; done < length; ++done) (runs.template write<1>(done), ...);
     }
@@ -196,6 +188,16 @@ class Team {
   }
 
  private:
+  static constexpr Row width = threads * lanes;
+
+  /// All loads come before the first store, so that they are in flight together.
+  template <class T, class Value, Row... k>
+  KOKKOS_FORCEINLINE_FUNCTION static void map_together(T* out, Row rows, Value const& value,
+                                                       std::integer_sequence<Row, k...> /*steps*/) {
+    T const values[] = {(k * width < rows ? static_cast<T>(value(k * width)) : T{})...};
+    ((k * width < rows ? void(out[std::size_t{k} * width] = values[k]) : void()), ...);
+  }
+
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION static void unrolled(Int rows, Body const body) {
     Int i = 0;
@@ -209,7 +211,7 @@ class Team {
 
   /// The calling thread's consecutive share of the rows.
   KOKKOS_FORCEINLINE_FUNCTION Strip strip_of(Row rows) const {
-    Row const share = (rows + threads * lanes - 1) / (threads * lanes) * lanes;
+    Row const share = (rows + width - 1) / width * lanes;
     Row const begin = member_.team_rank() * share;
     return {begin < rows ? begin : rows, begin + share < rows ? begin + share : rows};
   }
