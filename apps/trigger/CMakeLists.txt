@@ -37,7 +37,8 @@ locus_own_target(locus_trigger)
 target_link_libraries(locus_trigger PUBLIC locus::trigger_host locus::trigger_io locus::locus)
 # A register holds ints at one time and floats at another. The rest lets loops be vectorised.
 target_compile_options(locus_trigger PRIVATE
-  ${exact_arithmetic} -fno-strict-aliasing -fno-math-errno -fno-trapping-math -fopenmp-simd)
+  ${exact_arithmetic} -fno-strict-aliasing -fno-math-errno -fno-trapping-math
+  $<$<NOT:$<BOOL:${Kokkos_ENABLE_HIP}>>:-fopenmp-simd>)
 if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
   target_compile_options(locus_trigger PRIVATE --fmad=false)
 endif()
