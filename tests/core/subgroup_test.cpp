@@ -2,9 +2,11 @@
 #include <locus/reducers.hpp>
 #include <locus/subgroup.hpp>
 
+#include "reducers/affine.hpp"
 #include "reducers/support.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 namespace locus::test {
@@ -17,23 +19,9 @@ struct TenBytes {
   std::int16_t parts[5];
 };
 
-/// The map x -> scale x + shift. Composing such maps is associative but does not commute.
-struct Affine {
-  unsigned scale;
-  unsigned shift;
-
-  KOKKOS_FUNCTION static Affine of(int value) { return {2U * value + 1U, 7U * value}; }
-  bool operator==(Affine const& other) const { return scale == other.scale && shift == other.shift; }
-};
-struct Compose {
-  KOKKOS_FUNCTION Affine operator()(Affine const& first, Affine const& then) const {
-    return {first.scale * then.scale, first.shift * then.scale + then.shift};
-  }
-};
-
 /// What one lane got from each operation.
 struct Seen {
-  int lane, left, right_tail, mirrored, leader, neighbour, arithmetic, total, largest;
+  int lane, left, right_tail, mirrored, leader, neighbour, arithmetic, total, head, largest;
   char broadcast;
   LaneMask ballot;
   Affine product, inclusive, exclusive;
@@ -75,6 +63,7 @@ struct TryEverything {
     uniform.ballot = group.ballot([&](Lane lane) { return values[lane] % 3 == 0; });
     uniform.total = reduce(group, values);
     uniform.product = reduce(group, maps, Compose{});
+    uniform.head = reduce(group, values, Plus{}, 1 + distance % Width);
     reduce(group, values, Kokkos::Max<int>(uniform.largest));
     auto const partials = group.map([&](Lane lane) {
       Extrema<double> partial;
@@ -129,6 +118,7 @@ void check_group(int width, int first, int const* values, Seen const* seen) {
     EXPECT_EQ(got.neighbour, (lane + 1) % width);
     EXPECT_EQ(got.ballot, ballot);
     EXPECT_EQ(got.total, total);
+    EXPECT_EQ(got.head, std::accumulate(values, values + 1 + distance % width, 0));
     EXPECT_EQ(got.largest, *std::max_element(values, values + width));
     EXPECT_EQ(got.product, product);
     EXPECT_EQ(got.extrema.min.index, extrema.min.index);

@@ -13,9 +13,11 @@
 #if defined(__x86_64__) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
 #define LOCUS_X86 1
 #define LOCUS_WIDE_VECTORS __attribute__((target("avx2")))
+#define LOCUS_FUSED_VECTORS __attribute__((target("avx2,fma")))
 #else
 #define LOCUS_X86 0
 #define LOCUS_WIDE_VECTORS
+#define LOCUS_FUSED_VECTORS
 #endif
 
 /// For the helpers of such a function, which get its instructions only by being inlined. They must take
@@ -30,6 +32,15 @@ inline constexpr int wide_vector_bytes = 32;
 inline bool has_wide_vectors() {
 #if LOCUS_X86
   return __builtin_cpu_supports("avx2");
+#else
+  return false;
+#endif
+}
+
+/// Whether a function marked LOCUS_FUSED_VECTORS, which also has fused multiply-add, may run.
+inline bool has_fused_vectors() {
+#if LOCUS_X86
+  return has_wide_vectors() && __builtin_cpu_supports("fma");
 #else
   return false;
 #endif

@@ -40,6 +40,17 @@
 #define LOCUS_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+/// LOCUS_UNROLL_ON_DEVICE does the same for a loop that is short on a GPU but long on a CPU.
+/// LOCUS_KEEP_ROLLED stops a GPU's compiler from unrolling a rarely run loop, which would cost the whole
+/// kernel registers.
+#if LOCUS_DEVICE_PASS
+#define LOCUS_UNROLL_ON_DEVICE _Pragma("unroll")
+#define LOCUS_KEEP_ROLLED _Pragma("unroll 1")
+#else
+#define LOCUS_UNROLL_ON_DEVICE
+#define LOCUS_KEEP_ROLLED
+#endif
+
 namespace locus {
 
 /// Host memory that the GPU reads and writes directly. Plain host memory in a build without a GPU.

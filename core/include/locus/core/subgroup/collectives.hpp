@@ -1,6 +1,6 @@
 #pragma once
 
-// Operations across the lanes of a sub-group. They are built on `shuffle` and `ballot` alone, so the host
+// Operations across the lanes of a sub-group. They are built on its members alone, so the host
 // and the device run the same steps and round floating-point results alike.
 
 #include <locus/core/kokkos_compat.hpp>
@@ -27,16 +27,15 @@ KOKKOS_FORCEINLINE_FUNCTION Lanes<T, Width> shift_right(Subgroup<Width> const& g
   return group.shuffle(values, [=](int lane) { return distance <= lane ? lane - distance : lane; });
 }
 
-/// Combines the values of all lanes with `combine(lower, higher)`, which must be associative but need not
-/// commute. Every lane gets the result.
+/// Combines the values of the first `count` lanes, at least one, with `combine(lower, higher)`, which must be
+/// associative but need not commute. Every lane gets the result.
 template <class T, int Width, class Combine = Plus, std::enable_if_t<!is_reducer<Combine>, int> = 0>
 KOKKOS_FORCEINLINE_FUNCTION T reduce(Subgroup<Width> const& group, Lanes<T, Width> values,
-                                     Combine const& combine = {}) {
-  LOCUS_UNROLL
+                                     Combine const& combine = {}, int count = Width) {
+  LOCUS_UNROLL_ON_DEVICE
   for (int distance = 1; distance < Width; distance *= 2) {
-    auto const higher = shift_left(group, values, distance);
-    group.for_each([&](Lane lane) {
-      if ((lane & (2 * distance - 1)) == 0) values[lane] = combine(values[lane], higher[lane]);
+    group.for_each_pair(values, distance, [&](Lane lane, T const& higher) {
+      if (lane + distance < count) values[lane] = combine(values[lane], higher);
     });
   }
   return group.broadcast(values, 0);
@@ -59,7 +58,7 @@ template <class T, int Width, class Combine = Plus>
 KOKKOS_FORCEINLINE_FUNCTION Lanes<T, Width> inclusive_scan(Subgroup<Width> const& group,
                                                            Lanes<T, Width> values,
                                                            Combine const& combine = {}) {
-  LOCUS_UNROLL
+  LOCUS_UNROLL_ON_DEVICE
   for (int distance = 1; distance < Width; distance *= 2) {
     auto const lower = shift_right(group, values, distance);
     group.for_each([&](Lane lane) {

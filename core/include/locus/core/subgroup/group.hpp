@@ -50,10 +50,8 @@ class Lanes {
     for (Slot& slot : slots_) slot.value = value;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION T& operator[](Lane lane) { return slots_[held == 1 ? 0 : int{lane}].value; }
-  KOKKOS_FORCEINLINE_FUNCTION T const& operator[](Lane lane) const {
-    return slots_[held == 1 ? 0 : int{lane}].value;
-  }
+  KOKKOS_FORCEINLINE_FUNCTION T& operator[](Lane lane) { return slots_[lane & (held - 1)].value; }
+  KOKKOS_FORCEINLINE_FUNCTION T const& operator[](Lane lane) const { return slots_[lane & (held - 1)].value; }
 
 #define LOCUS_LANE_BY_LANE(op)                                                   \
   KOKKOS_FORCEINLINE_FUNCTION Lanes& operator op##=(Lanes const& other) {        \
@@ -69,7 +67,11 @@ class Lanes {
 
  private:
   friend class Subgroup<Width>;
-  static constexpr int held = LOCUS_DEVICE_PASS ? 1 : Width;
+#if LOCUS_DEVICE_PASS
+  static constexpr int held = 1;
+#else
+  static constexpr int held = Width;
+#endif
 
   // A union, so that T needs no default constructor.
   union Slot {
@@ -132,6 +134,22 @@ class Subgroup {
   template <class T, class Source>
   KOKKOS_FORCEINLINE_FUNCTION Lanes<T, Width> shuffle(Lanes<T, Width> const& values, Source&& source) const {
     return map([&](Lane lane) { return read(values, source(lane)); });
+  }
+
+  /// One level of a tree: calls `function(lane, value of lane + distance)` on lanes 0, 2 `distance`,
+  /// 4 `distance`, ..., for a `distance` that is a power of two below the width. The host skips the others.
+  template <class T, class Function>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_pair(Lanes<T, Width> const& values, int distance,
+                                                 Function&& function) const {
+#if LOCUS_DEVICE_PASS
+    for_each([&](Lane lane) {
+      T const higher = read(values, lane + distance);
+      if ((lane & (2 * distance - 1)) == 0) function(lane, higher);
+    });
+#else
+    for (int lane = 0; lane < Width; lane += 2 * distance)
+      function(Lane(lane), read(values, lane + distance));
+#endif
   }
 
   /// The value of lane `source`, modulo the width.
