@@ -2,13 +2,20 @@
 
 // The whole library.
 
+#include <locus/arrays.hpp>
+#include <locus/copy.hpp>
 #include <locus/core/array_traits.hpp>
 #include <locus/core/gpu_error.hpp>
 #include <locus/core/host_device.hpp>
 #include <locus/field.hpp>
 #include <locus/field_view.hpp>
+#include <locus/histogram.hpp>
 #include <locus/minloc.hpp>
 #include <locus/neighbourhood.hpp>
+#include <locus/range.hpp>
+#include <locus/reduce.hpp>
 #include <locus/reduce_sites.hpp>
 #include <locus/reducers.hpp>
+#include <locus/statistics.hpp>
 #include <locus/subgroup.hpp>
+#include <locus/sum.hpp>
