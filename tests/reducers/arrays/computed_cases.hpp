@@ -45,13 +45,17 @@ TEST(Arrays, ProductsRunFirstAxisFastest) {
   LOCUS_EXPECT_REFUSAL(value_at(Space(), uniform, 12), std::out_of_range, "no element 12 of 12")
 }
 
+template <class Array>
+std::vector<float> through_a_multiplexer(Array const& array) {
+  Multiplexer<Floats, Array> any = Floats();
+  any = array;
+  return elements(any);
+}
+
 /// A lambda can be neither default-constructed nor assigned.
 inline std::vector<float> scaled_through_a_multiplexer(Floats const& values, float factor) {
-  TransformArray const scaled(
-      values, KOKKOS_LAMBDA(float value) { return factor * value; });
-  Multiplexer<Floats, std::decay_t<decltype(scaled)>> any = values;
-  any = scaled;
-  return elements(any);
+  auto const scale = KOKKOS_LAMBDA(float value) { return factor * value; };
+  return through_a_multiplexer(TransformArray(values, scale));
 }
 
 TEST(Arrays, AdaptorsRead) {
