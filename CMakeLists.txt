@@ -29,6 +29,7 @@ message(STATUS "locus: Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES})")
 
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
+include(cmake/Mpi.cmake)
 
 if(LOCUS_BUILD_TESTS)
   enable_testing()
@@ -36,6 +37,7 @@ endif()
 
 add_subdirectory(core)
 add_subdirectory(reducers)
+include(cmake/Optional.cmake)
 add_subdirectory(apps)
 if(LOCUS_BUILD_TESTS)
   add_subdirectory(tests)

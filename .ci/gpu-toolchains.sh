@@ -14,6 +14,8 @@ set_up_cuda() {
   cached kokkos-cuda build_kokkos "${cmake_options[@]}" \
     -DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_LAMBDA=ON -DKokkos_ARCH_AMPERE80=ON
   cmake_options+=(-DKokkos_ROOT="$LOCUS_CACHE/kokkos-cuda")
+  cached kokkos-kernels-cuda build_kokkos_kernels "${cmake_options[@]}"
+  cmake_options+=(-DKokkosKernels_ROOT="$LOCUS_CACHE/kokkos-kernels-cuda")
 }
 
 set_up_hip() {
@@ -22,4 +24,6 @@ set_up_hip() {
   cmake_options=(-DCMAKE_CXX_COMPILER=hipcc -DCMAKE_CXX_FLAGS=--offload-arch=gfx908)
   cached kokkos-hip build_kokkos "${cmake_options[@]}" -DKokkos_ENABLE_HIP=ON -DKokkos_ARCH_VEGA908=ON
   cmake_options+=(-DKokkos_ROOT="$LOCUS_CACHE/kokkos-hip")
+  cached kokkos-kernels-hip build_kokkos_kernels "${cmake_options[@]}"
+  cmake_options+=(-DKokkosKernels_ROOT="$LOCUS_CACHE/kokkos-kernels-hip")
 }

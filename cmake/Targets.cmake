@@ -18,11 +18,13 @@ function(locus_host_target target)
   endif()
 endfunction()
 
+# locus_export(TARGET NAME [EXPORT set])
 # Gives a library its include/ folder and installs both, as locus::<name>.
 function(locus_export target name)
+  cmake_parse_arguments(given "" EXPORT "" EXPORT locusTargets ${ARGN})
   add_library(locus::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
-  install(TARGETS ${target} EXPORT locusTargets)
+  install(TARGETS ${target} EXPORT ${given_EXPORT})
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
     target_include_directories(${target} INTERFACE
       $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -42,5 +44,3 @@ function(locus_link_hidden target)
     endif()
   endforeach()
 endfunction()
-
-include(${CMAKE_CURRENT_LIST_DIR}/Mpi.cmake)

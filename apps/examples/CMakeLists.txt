@@ -13,3 +13,16 @@ endforeach()
 if(LOCUS_BUILD_TRIGGER)
   target_link_libraries(run_menu PRIVATE locus::trigger)
 endif()
+
+# Simulations, which also run on several ranks.
+function(add_simulation name library)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${library})
+  locus_own_target(${name})
+  locus_add_rank_tests(example.${name} ${name})
+endfunction()
+
+add_simulation(ising locus::locus)
+if(TARGET locus::algebra)
+  add_simulation(propagator locus::algebra)
+endif()

@@ -8,6 +8,7 @@ source "$LOCUS_SOURCE/scripts/lib/kokkos.sh"
 
 ENVIRONMENT_HELP='Environment:
   Kokkos_ROOT   a Kokkos of your own, for any backend (default: builds one with OpenMP)
+  KokkosKernels_ROOT   the Kokkos Kernels that goes with it, for locus::algebra
   ROOT_ROOT     a ROOT of your own, 6.38 or later (default: ROOTSYS, or one from conda-forge)
   Arrow_ROOT    an Arrow with Parquet of your own (default: one from conda-forge)
   LOCUS_CONDA   "no" takes nothing from conda-forge, which saves 3 GB
@@ -47,18 +48,32 @@ find_file_formats() {
   say "To add them, install micromamba, or set ROOT_ROOT and Arrow_ROOT, and run this again."
 }
 
+# What only the lattice tests need: MPI, a Fortran compiler and, beside the Kokkos built here, Kokkos Kernels.
+set_up_for_lattice_tests() {
+  install_system_packages "${BUILD_PACKAGES[@]}" "${LATTICE_TEST_PACKAGES[@]}"
+  [[ -z ${Kokkos_ROOT:-}${KokkosKernels_ROOT:-} ]] || return 0
+  find_kokkos
+  cached kokkos-kernels-openmp build_kokkos_kernels -DKokkos_ROOT="$Kokkos_ROOT"
+  KokkosKernels_ROOT=$LOCUS_CACHE/kokkos-kernels-openmp
+}
+
+# Sets Kokkos_ROOT, unless the user has.
+find_kokkos() {
+  [[ -z ${Kokkos_ROOT:-} ]] || return 0
+  cached kokkos-openmp build_kokkos -DKokkos_ENABLE_OPENMP=ON
+  Kokkos_ROOT=$LOCUS_CACHE/kokkos-openmp
+}
+
 # configure CMAKE_OPTION...
 configure() {
   local pointer
-  for pointer in Kokkos_ROOT ROOT_ROOT Arrow_ROOT; do require_folder "$pointer"; done
+  for pointer in Kokkos_ROOT KokkosKernels_ROOT ROOT_ROOT Arrow_ROOT; do require_folder "$pointer"; done
   install_system_packages "${BUILD_PACKAGES[@]}"
-  if [[ -z ${Kokkos_ROOT:-} ]]; then
-    cached kokkos-openmp build_kokkos -DKokkos_ENABLE_OPENMP=ON
-    Kokkos_ROOT=$LOCUS_CACHE/kokkos-openmp
-  fi
+  find_kokkos
   find_file_formats
   # Forgetting where the packages were found lets a second run point elsewhere.
   cmake -S "$LOCUS_SOURCE" --preset native -U Kokkos_DIR -U ROOT_DIR -U Arrow_DIR -U Parquet_DIR \
+    -U KokkosKernels_DIR -DKokkosKernels_ROOT="${KokkosKernels_ROOT:-}" \
     -DKokkos_ROOT="$Kokkos_ROOT" -DROOT_ROOT="$ROOT_ROOT" -DArrow_ROOT="$Arrow_ROOT" -DParquet_ROOT="$Arrow_ROOT" \
     "$@" | sed -n 's/^-- locus: /locus: /p'
 }

@@ -4,6 +4,8 @@
 BUILD_PACKAGES=(g++ cmake ninja-build libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev
   libsleef-dev rapidjson-dev libgtest-dev libgmock-dev libbenchmark-dev)
 
+LATTICE_TEST_PACKAGES=(libopenmpi-dev openmpi-bin gfortran pkg-config)
+
 install_system_packages() {
   if ! command -v apt-get >/dev/null; then
     say "no apt here, so the equivalents of these must be installed already: $*"

@@ -75,6 +75,17 @@ TEST(Layouts, TheBoxesOfARankJoinBeforeTheRanksDo) {
             global.extremes(global.whole(), odd, all, NanRule::first_wins));
 }
 
+TEST(Layouts, ARegionOfAFieldKeepsItsGlobalSites) {
+  GlobalField const global(Lattice<3>({7, 3, 6}, world()), Pattern::few_values);
+  Region<3> const region{{1, 1, 1}, {3, 2, 2}};
+  with_strided_layouts(global, [&](auto const& field) {
+    EXPECT_EQ(answers(minmaxloc(Space(), restricted(field, region), odd, rank_local)),
+              global.extremes(global.lattice.share().overlap(region), odd, all, NanRule::first_wins));
+    EXPECT_EQ(answers(minmaxloc(Space(), restricted(field, region), odd, Reach::all_ranks)),
+              global.extremes(region, odd, all, NanRule::first_wins));
+  });
+}
+
 TEST(Layouts, MistakesAreNamed) {
   Lattice<3> const lattice({2, 2, 1});
   auto const table_of = [&](std::vector<std::int64_t> const& order) {

@@ -95,16 +95,21 @@ class Communicator {
     LOCUS_IF_MPI(detail::mpi::all_reduce(data, bytes, 1, MPI_BYTE, MPI_BOR, native());)
   }
 
-  /// Every rank's `value`, in order of rank.
+  /// Every rank's `count` values, in order of rank. `count` is the same on all ranks.
   template <class T>
-  std::vector<T> gathered(T const& value) const {
+  std::vector<T> gathered(T const* values, int count) const {
     static_assert(std::is_trivially_copyable_v<T>,
                   "locus: a value that ranks gather must be trivially copyable");
-    std::vector<T> values(size_, value);
-    if (size_ == 1) return values;
-    LOCUS_IF_MPI(detail::mpi::check(MPI_Allgather(&value, sizeof(T), MPI_BYTE, values.data(), sizeof(T),
-                                                  MPI_BYTE, native()));)
-    return values;
+    if (size_ == 1) return {values, values + count};
+    std::vector<T> all(static_cast<std::size_t>(count) * size_);
+    LOCUS_IF_MPI(MPI_Datatype type = detail::mpi::opaque_type<T>();
+                 detail::mpi::check(MPI_Allgather(values, count, type, all.data(), count, type, native()));)
+    return all;
+  }
+
+  template <class T>
+  std::vector<T> gathered(T const& value) const {
+    return gathered(&value, 1);
   }
 
   /// Runs `step`, which must not communicate. If it throws on any rank, all ranks throw a `RankFailure` with

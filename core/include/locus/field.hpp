@@ -1,5 +1,6 @@
 #pragma once
 
+#include <locus/core/is_field.hpp>
 #include <locus/core/kokkos_compat.hpp>
 #include <locus/lattice.hpp>
 #include <locus/lattice/halo.hpp>
@@ -56,8 +57,9 @@ class Field {
   Field(Lattice<D> const& lattice, int halo, std::string const& label = "locus::Field")
       : Field(lattice, uniform<D>(halo), label) {}
 
-  /// The same without a halo.
-  explicit Field(Lattice<D> const& lattice, std::string const& label = "locus::Field")
+  /// The same without a halo. `Label` is a template so that a halo in braces is never taken for a string.
+  template <class Label = char const*, class = std::enable_if_t<std::is_convertible_v<Label, std::string>>>
+  explicit Field(Lattice<D> const& lattice, Label label = "locus::Field")
       : Field(lattice, Coordinates<D>{}, label) {}
 
   KOKKOS_INLINE_FUNCTION Lattice<D> const& lattice() const { return lattice_; }
@@ -133,9 +135,6 @@ class Field {
   Kokkos::View<Word*, PinnedSpace> buffer_;
 };
 
-/// Whether `T` is a `Field` or a `FieldView`.
-template <class T>
-inline constexpr bool is_field = false;
 template <class T, int D, class MemorySpace>
 inline constexpr bool is_field<Field<T, D, MemorySpace>> = true;
 

@@ -128,11 +128,27 @@ auto derived(Values const& field, Function const& function) {
                                                                                  {view.source, function}};
 }
 
-/// The field of `function(site)`, such as a plaquette or the difference of two fields. Nothing is stored.
+/// The field of `function(site)`, such as a plaquette or the difference of two fields, at the sites of parity
+/// `held`. Nothing is stored.
 template <int D, class Function>
 FieldView<detail::Unstored<D>, Function, Kokkos::AnonymousSpace> computed_field(Lattice<D> const& lattice,
-                                                                                Function const& function) {
-  return {detail::Unstored<D>(lattice), function};
+                                                                                Function const& function,
+                                                                                Parity held = Parity::all) {
+  return {detail::Unstored<D>(lattice, held), function};
+}
+
+/// The part of a field that lies in `region`, which does not wrap. Indices and sites stay global.
+template <class Values, int D>
+auto restricted(Values const& values, Region<D> const& region) {
+  auto field = borrow(values);
+  Lattice<D> const& whole = field.lattice();
+  Lattice<D> const part(whole.extents(), whole.ranks(), whole.share().overlap(region));
+  if constexpr (std::is_same_v<decltype(field.layout), Strided<D>>) {
+    return decltype(field){{part, field.layout.strides(), field.layout(part.share().origin)}, field.source};
+  } else {
+    return FieldView<detail::Unstored<D>, decltype(field), typename Values::memory_space>{
+        detail::Unstored<D>(part, field.layout.held()), field};
+  }
 }
 
 }  // namespace locus

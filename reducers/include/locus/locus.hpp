@@ -8,10 +8,12 @@
 #include <locus/core/gpu_error.hpp>
 #include <locus/core/host_device.hpp>
 #include <locus/field.hpp>
+#include <locus/field_sums.hpp>
 #include <locus/field_view.hpp>
 #include <locus/histogram.hpp>
 #include <locus/minloc.hpp>
 #include <locus/neighbourhood.hpp>
+#include <locus/non_finite.hpp>
 #include <locus/range.hpp>
 #include <locus/reduce.hpp>
 #include <locus/reduce_sites.hpp>

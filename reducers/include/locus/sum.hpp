@@ -2,6 +2,7 @@
 
 // Sums with the same bits for any order of the elements, thread count and backend.
 
+#include <locus/core/is_field.hpp>
 #include <locus/launch/result_view.hpp>
 #include <locus/sums/accumulate.hpp>
 #include <locus/sums/exact_sum.hpp>
@@ -19,13 +20,13 @@ inline std::string const sum_label = "locus::sum";
 
 /// The unrounded sum of floats or doubles: an `ExactSum`, or for vectors and complex numbers a `Vec` of them.
 /// Join it with those of other arrays or ranks, and round once. Waits for the result.
-template <class ExecutionSpace, class Values>
+template <class ExecutionSpace, class Values, detail::UnlessField<Values> = 0>
 auto exact_sum(ExecutionSpace const& space, Values const& values) {
   return detail::accumulate(detail::sum_label, space, detail::SumJob<array_value_t<Values>>{}, values).sums;
 }
 
 /// The same into `result`, a rank-0 View. Does not wait.
-template <class ExecutionSpace, class Values, class Result>
+template <class ExecutionSpace, class Values, class Result, detail::UnlessField<Values> = 0>
 void exact_sum(ExecutionSpace const& space, Values const& values, Result const& result) {
   using Job = detail::SumJob<array_value_t<Values>>;
   using Sums = with_component_t<array_value_t<Values>, ExactSum>;
@@ -39,7 +40,7 @@ void exact_sum(ExecutionSpace const& space, Values const& values, Result const& 
 /// Floats and doubles are summed exactly and rounded once, as by `ExactSum::value`. Integers are summed
 /// modulo 2^64, as `std::uint64_t` if unsigned and else as `std::int64_t`; bools are counted. An empty array
 /// gives 0.
-template <class ExecutionSpace, class Values>
+template <class ExecutionSpace, class Values, detail::UnlessField<Values> = 0>
 auto sum(ExecutionSpace const& space, Values const& values) {
   using Value = array_value_t<Values>;
   if constexpr (std::is_integral_v<component_t<Value>>) {
@@ -53,7 +54,7 @@ auto sum(ExecutionSpace const& space, Values const& values) {
 }
 
 /// The same into `result`, a rank-0 View of the type that the other form returns. Does not wait.
-template <class ExecutionSpace, class Values, class Result>
+template <class ExecutionSpace, class Values, class Result, detail::UnlessField<Values> = 0>
 void sum(ExecutionSpace const& space, Values const& values, Result const& result) {
   using Value = array_value_t<Values>;
   if constexpr (std::is_integral_v<component_t<Value>>) {

@@ -117,6 +117,9 @@ void fence(ExecutionSpace const& space, [[maybe_unused]] std::string const& labe
 #endif
 }
 
+/// Whether the Kokkos Kernels that goes with this Kokkos runs `axpby` and `spmv` on a given instance.
+inline constexpr bool kokkos_kernels_takes_instances = KOKKOS_VERSION >= 40200;
+
 /// Whether several host threads may launch kernels at once.
 inline constexpr bool host_threads_may_launch = KOKKOS_VERSION >= 40400;
 

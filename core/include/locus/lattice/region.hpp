@@ -3,6 +3,7 @@
 #include <locus/core/host_device.hpp>
 #include <locus/lattice/coordinates.hpp>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace locus {
@@ -54,6 +55,17 @@ struct Region {
       slab.extents[d] = d == axis ? count : extents[d];
     }
     return slab;
+  }
+
+  /// The sites that are also in `other`. Even if there are none, the result lies within this region.
+  Region overlap(Region const& other) const {
+    Region common;
+    for (int axis = 0; axis < D; ++axis) {
+      common.origin[axis] = std::clamp(other.origin[axis], origin[axis], end(axis));
+      common.extents[axis] =
+          std::clamp(other.end(axis), common.origin[axis], end(axis)) - common.origin[axis];
+    }
+    return common;
   }
 
   /// The region with `layers[axis]` more sites on both sides of each axis.

@@ -86,6 +86,37 @@ struct SiteArray {
   }
 };
 
+template <class Array>
+inline constexpr bool is_site_array = false;
+template <class View>
+inline constexpr bool is_site_array<SiteArray<View>> = true;
+
+/// Whether `sites`, of the whole share, lie at consecutive positions.
+template <class Layout, int D>
+bool are_consecutive([[maybe_unused]] Layout const& layout, Sites<D> const& sites) {
+  if constexpr (is_strided<Layout>) {
+    bool packed = sites.parity() == Parity::all;
+    std::int64_t stride = 1;
+    for (int axis = 0; axis < D; stride *= sites.region().extents[axis++])
+      packed = packed && (layout.strides()[axis] == stride || sites.region().extents[axis] == 1);
+    return packed;
+  } else {
+    return sites.parity() != Parity::all;
+  }
+}
+
+/// Calls `function(array, sites)` with this rank's sites of `parity`, and the fastest array of their values.
+template <class View, class Function>
+auto with_site_values(View const& field, Parity parity, Function const& function) {
+  using Layout = decltype(field.layout);
+  auto const sites = field.layout.sites(field.lattice().share(), parity);
+  if constexpr (is_plain<decltype(field.source)> && (is_strided<Layout> || is_even_first<Layout>)) {
+    if (sites.size() > 0 && are_consecutive(field.layout, sites))
+      return function(at_positions(field.source, field.layout(sites(0)), sites.size()), sites);
+  }
+  return function(SiteArray<View>{field, sites}, sites);
+}
+
 /// The size of a job that reads each of `sites`, at a cost that is not known.
 template <int D>
 Workload workload_of_sites(Sites<D> const& sites) {

@@ -12,11 +12,28 @@
 
 namespace locus {
 
+namespace detail {
+
+template <int D>
+WithSite<D> with_sites(Lattice<D> const& lattice) {
+  return {{lattice, {}}};
+}
+
+/// Searches this rank's share of a `FieldView`, and waits.
+template <class Partial, class ExecutionSpace, class View>
+Partial search_share(std::string const& label, ExecutionSpace const& space, View const& field,
+                     FieldOptions const& options) {
+  auto const job = share_search<ExecutionSpace, Partial>(field, options);
+  return reduce_workers(label, space, job.load, SelfJoining<Partial>{}, job.body);
+}
+
+}  // namespace detail
+
 /// Joins a `Minimum`, `Maximum` or `Extrema` with global indices over the lattice's ranks, in one collective,
 /// and gives the sites. A rank that owns several boxes joins their `rank_local` results first.
 template <int D, class Partial>
 auto join_ranks(Lattice<D> const& lattice, Partial const& partial) {
-  return detail::WithSite<D>{{lattice, {}}}(lattice.ranks().joined(partial));
+  return detail::with_sites(lattice)(lattice.ranks().joined(partial));
 }
 
 namespace detail {
@@ -31,15 +48,14 @@ auto search_field(std::string const& label, ExecutionSpace const& space, Values 
   require_searchable<ExecutionSpace, T>();
   FieldOptions const options = search_options(given...);
   Communicator const ranks = options.ranks(field.lattice());
-  WithSite<decltype(field)::dimensions> const with_site{{field.lattice(), {}}};
-  auto const job = share_search<ExecutionSpace, Partial>(field, options);
   if constexpr (std::is_same_v<Result, Wait>) {
-    return with_site(ranks.joined(reduce_workers(label, space, job.load, SelfJoining<Partial>{}, job.body)));
+    return with_sites(field.lattice())(ranks.joined(search_share<Partial>(label, space, field, options)));
   } else {
     if (ranks.size() > 1)
       throw std::invalid_argument(label +
                                   ": ranks can only join results that they wait for; pass locus::rank_local");
-    launch_search<Partial>(label, space, job.load, job.body, with_site, result);
+    auto const job = share_search<ExecutionSpace, Partial>(field, options);
+    launch_search<Partial>(label, space, job.load, job.body, with_sites(field.lattice()), result);
   }
 }
 

@@ -14,13 +14,18 @@
 
 namespace locus::detail {
 
-template <class Body>
-struct Job {
+template <class SoughtPartial, class Body>
+struct FieldJob {
+  using Partial = SoughtPartial;
+
   Workload load;
   Body body;
 };
-template <class Body>
-Job(Workload, Body) -> Job<Body>;
+
+template <class Partial, class Body>
+FieldJob<Partial, Body> field_job(Workload const& load, Body const& body) {
+  return {load, body};
+}
 
 /// Joins `found` to `partial`, once `index_of`, which increases, has been applied to its indices.
 template <class T, Goal goal, class IndexOf>
@@ -165,11 +170,11 @@ auto region_search(View const& field, Region<View::dimensions> const& region, Fi
     Box const box = box_of(shape, region.origin, Numbering<D>{field.lattice(), {}}, options.parity);
     BoxSearch<ExecutionSpace, Partial, Memory<T>> const body{
         {region.volume() > 0 ? &field(region.origin) : nullptr}, box, options.rule};
-    return Job{{body.gpu_threads(), box.volume() * std::int64_t{sizeof(T)}}, body};
+    return field_job<Partial>({body.gpu_threads(), box.volume() * std::int64_t{sizeof(T)}}, body);
   } else {
     Sites<D> const sites = field.layout.sites(region, options.parity);
-    return Job{workload_of_sites(sites),
-               SiteSearch<ExecutionSpace, Partial, View>{{field, sites}, options.rule}};
+    return field_job<Partial>(workload_of_sites(sites),
+                              SiteSearch<ExecutionSpace, Partial, View>{{field, sites}, options.rule});
   }
 }
 
@@ -190,14 +195,16 @@ auto share_search(View const& field, FieldOptions const& options) {
     Array const first = at_positions(field.source, field.layout.start(even), evens.size());
     Array const second = at_positions(field.source, field.layout.start(odd), odds.size());
     Workload const loads[] = {workload_of(first), workload_of(second)};
-    return Job{{std::max(loads[0].gpu_threads, loads[1].gpu_threads), loads[0].bytes + loads[1].bytes},
-               HalvesSearch<Partial, HalfBody, D>{{{first, {options.rule}}, {second, {options.rule}}},
-                                                  {evens, odds},
-                                                  {{}, field.lattice().extents()}}};
+    return field_job<Partial>(
+        {std::max(loads[0].gpu_threads, loads[1].gpu_threads), loads[0].bytes + loads[1].bytes},
+        HalvesSearch<Partial, HalfBody, D>{{{first, {options.rule}}, {second, {options.rule}}},
+                                           {evens, odds},
+                                           {{}, field.lattice().extents()}});
   } else if constexpr (is_tabled<Layout>) {
     auto array = at_positions(field.source, 0, field.layout.count);
-    return Job{workload_of(array), ArrayBody<ExecutionSpace, Partial, decltype(array), TableAdder<Partial>>{
-                                       array, {field.layout.entries, options}}};
+    return field_job<Partial>(workload_of(array),
+                              ArrayBody<ExecutionSpace, Partial, decltype(array), TableAdder<Partial>>{
+                                  array, {field.layout.entries, options}});
   } else {
     return region_search<ExecutionSpace, Partial>(field, field.lattice().share(), options);
   }

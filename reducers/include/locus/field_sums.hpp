@@ -1,0 +1,131 @@
+#pragma once
+
+// Sums over fields. They leave ghost cells out, and give the same bits on any backend, thread count, layout
+// and number of ranks. Each call waits, and takes one collective. The options are a parity and `rank_local`.
+
+#include <locus/fields/options.hpp>
+#include <locus/fields/summands.hpp>
+#include <locus/sum.hpp>
+
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace locus {
+namespace detail {
+
+template <int D>
+void require_same_lattice(char const* caller, Lattice<D> const& a, Lattice<D> const& b) {
+  if (a.extents() == b.extents() && a.share() == b.share()) return;
+  auto const describe = [](Lattice<D> const& lattice) {
+    return to_string(lattice.share().extents) + " at " + to_string(lattice.share().origin) + " of " +
+           to_string(lattice.extents());
+  };
+  throw std::invalid_argument(std::string(caller) + ": the fields' shares differ: " + describe(a) + " and " +
+                              describe(b));
+}
+
+template <class ExecutionSpace, class View>
+auto total_of_field(std::string const& label, ExecutionSpace const& space, View const& field,
+                    FieldOptions const& options) {
+  using Sum = Summation<typename View::value_type>;
+  return options.ranks(field.lattice())
+      .template joined<typename Sum::Total, Sum>(total_of_share(label, space, field, options.parity));
+}
+
+template <class Value>
+inline constexpr bool is_complex = std::is_same_v<Value, Kokkos::complex<component_t<Value>>>;
+
+/// The products that make up conj(a) b, kept apart so that no compiler can fuse them with an addition.
+template <bool with_imaginary_part, class Value>
+KOKKOS_FORCEINLINE_FUNCTION auto products(Value const& a, Value const& b) {
+  auto const product = [&](int i, int j) {
+    return static_cast<double>(component(a, i)) * static_cast<double>(component(b, j));
+  };
+  if constexpr (with_imaginary_part) {
+    return Vec<double, 4>{{product(0, 0), product(1, 1), product(0, 1), -product(1, 0)}};
+  } else {
+    return from_components<with_component_t<Value, double>>([&](int c) { return product(c, c); });
+  }
+}
+
+struct Squares {
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(Value const& value) const {
+    return products<false>(value, value);
+  }
+};
+
+template <class A, class B>
+struct ProductsAt {
+  A a;
+  B b;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(Coordinates<A::dimensions> const& site) const {
+    return products<is_complex<typename A::value_type>>(a(site), b(site));
+  }
+};
+
+/// The sum of components [begin, end) of `sums`, rounded once.
+template <class Sums>
+double rounded_together(Sums const& sums, int begin = 0, int end = component_count<Sums>) {
+  ExactSum total;
+  for (int c = begin; c < end; ++c) total.join(component(sums, c));
+  return total.value();
+}
+
+}  // namespace detail
+
+/// The sum of a field, of the type and with the rounding that `sum` gives an array.
+template <class ExecutionSpace, class Values, class... Options, detail::IfField<Values> = 0>
+auto sum(ExecutionSpace const& space, Values const& field, Options const&... options) {
+  return detail::Summation<typename Values::value_type>::rounded(
+      detail::total_of_field(detail::sum_label, space, detail::readable<ExecutionSpace>(field),
+                             detail::parity_and_reach(options...)));
+}
+
+/// The same, unrounded, for floating-point values: to join with the sums of other boxes.
+template <class ExecutionSpace, class Values, class... Options, detail::IfField<Values> = 0>
+auto exact_sum(ExecutionSpace const& space, Values const& field, Options const&... options) {
+  return detail::total_of_field(detail::sum_label, space, detail::readable<ExecutionSpace>(field),
+                                detail::parity_and_reach(options...))
+      .sums;
+}
+
+/// The sum of conj(a) b over sites and components: a double, or a `Kokkos::complex<double>` for complex
+/// fields. Each product of two real numbers is rounded to a double, and their sum is rounded once.
+///
+/// Throws `std::invalid_argument` unless the fields have the same share of the same lattice, and hold the
+/// same parities. Their layouts may differ.
+template <class ExecutionSpace, class First, class Second, class... Options>
+auto dot(ExecutionSpace const& space, First const& first, Second const& second, Options const&... options) {
+  static std::string const label = "locus::dot";
+  using Value = typename First::value_type;
+  static_assert(std::is_same_v<Value, typename Second::value_type>,
+                "locus::dot: the fields must have one element type");
+  auto const one = detail::readable<ExecutionSpace>(first);
+  auto const other = detail::readable<ExecutionSpace>(second);
+  detail::require_same_lattice(label.c_str(), one.lattice(), other.lattice());
+  if (one.layout.held() != other.layout.held())
+    throw std::invalid_argument(label + ": the fields hold different parities");
+  bool const reverse = detail::is_in_c_order(one) && detail::is_in_c_order(other);
+  auto a = detail::transposed_if(reverse, one);
+  auto b = detail::transposed_if(reverse, other);
+  auto const terms =
+      computed_field(a.lattice(), detail::ProductsAt<decltype(a), decltype(b)>{a, b}, a.layout.held());
+  auto const sums = detail::total_of_field(label, space, terms, detail::parity_and_reach(options...)).sums;
+  if constexpr (detail::is_complex<Value>) {
+    return Kokkos::complex<double>(detail::rounded_together(sums, 0, 2),
+                                   detail::rounded_together(sums, 2, 4));
+  } else {
+    return detail::rounded_together(sums);
+  }
+}
+
+/// The squared norm, `dot(field, field)`, as a double.
+template <class ExecutionSpace, class Values, class... Options>
+double norm2(ExecutionSpace const& space, Values const& field, Options const&... options) {
+  return detail::rounded_together(locus::exact_sum(space, derived(field, detail::Squares{}), options...));
+}
+
+}  // namespace locus
