@@ -1,3 +1,6 @@
+if(LOCUS_BUILD_TRIGGER OR LOCUS_BUILD_LATTICE)
+  add_subdirectory(common)
+endif()
 if(LOCUS_BUILD_TRIGGER)
   add_subdirectory(trigger)
 endif()

@@ -8,7 +8,7 @@ function(locus_trigger_library name)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/apps/trigger/include>
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/apps/trigger>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_compile_features(locus_${name} PUBLIC cxx_std_17)
+  target_link_libraries(locus_${name} PUBLIC locus::app)
 endfunction()
 
 add_subdirectory(io)
@@ -62,7 +62,7 @@ endfunction()
 
 find_package(CLI11 REQUIRED)
 locus_trigger_client(locus_trigger_cli
-  cli/describe.cpp cli/generate.cpp cli/main.cpp cli/menu_commands.cpp cli/progress.cpp)
+  cli/describe.cpp cli/generate.cpp cli/main.cpp cli/menu_commands.cpp)
 target_link_libraries(locus_trigger_cli PRIVATE CLI11::CLI11 fmt::fmt)
 target_compile_definitions(locus_trigger_cli PRIVATE LOCUS_VERSION="${PROJECT_VERSION}")
 add_executable(locus-trigger $<TARGET_OBJECTS:locus_trigger_cli>)

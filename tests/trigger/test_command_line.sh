@@ -2,25 +2,9 @@
 # test_command_line.sh LOCUS_TRIGGER DEMO_MENU: the program as its users call it.
 set -euo pipefail
 trigger=$1 demo=$2
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-cd "$folder"
-
-fail() {
-  printf 'FAILED: %s\n' "$*"
-  cat out err
-  exit 1
-}
-
-# expect STATUS STREAM TEXT ARGUMENT...: the exit status, and a text in `out` or `err`.
-expect() {
-  local wanted=$1 stream=$2 text=$3 status=0
-  shift 3
-  "$trigger" "$@" >out 2>err || status=$?
-  ((status == wanted)) || fail "$* exits with $status, not $wanted"
-  grep -qF -- "$text" "$stream" || fail "$* does not say: $text"
-  ((status == 0)) || [[ ! -s out ]] || fail "$* fails but writes to standard output"
-}
+program=("$trigger")
+# shellcheck source=tests/command_line.sh
+source "$(dirname "$0")/../command_line.sh"
 
 cat >menu.toml <<'TOML'
 [constants]

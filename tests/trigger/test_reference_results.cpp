@@ -1,8 +1,8 @@
 // Real events, against the results of the language's reference implementation.
 
 #include "menu/scaler.hpp"
+#include "reference_data.hpp"
 #include "trigger/harness.hpp"
-#include "trigger/reference_data.hpp"
 
 #include <locus/trigger/event_writer.hpp>
 

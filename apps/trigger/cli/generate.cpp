@@ -1,5 +1,5 @@
+#include <locus/app/progress.hpp>
 #include "cli/commands.hpp"
-#include "cli/progress.hpp"
 
 #include <iostream>
 
@@ -7,7 +7,7 @@ namespace locus::trigger::cli {
 
 void generate_command(std::string const& path, GenerateOptions options) {
   {
-    Progress progress;
+    app::Progress progress("events");
     options.progress = [&](std::int64_t done) { progress(done, options.events); };
     generate_events(path, options);
   }

@@ -1,5 +1,5 @@
+#include <locus/app/progress.hpp>
 #include "cli/commands.hpp"
-#include "cli/progress.hpp"
 #include "engine/backend.hpp"
 #include "report/printable.hpp"
 
@@ -67,7 +67,7 @@ void run_command(RunArguments const& arguments) {
 
   Result const result = [&] {
     backend::Scope const kokkos(arguments.threads);
-    Progress progress;
+    app::Progress progress("events");
     return run(menu, inputs, {arguments.best, arguments.batch_size, std::ref(progress)});
   }();
 

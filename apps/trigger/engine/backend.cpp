@@ -1,5 +1,6 @@
 #include "engine/backend.hpp"
 
+#include <locus/app/start_kokkos.hpp>
 #include <locus/core/kokkos_compat.hpp>
 
 #include <cstdlib>
@@ -50,12 +51,7 @@ std::pmr::memory_resource* batch_memory() {
   return is_gpu() ? &pinned : std::pmr::get_default_resource();
 }
 
-Scope::Scope(int threads) {
-  // The environment is the one way to say these that every Kokkos version knows.
-  if (threads > 0) setenv("KOKKOS_NUM_THREADS", std::to_string(threads).c_str(), 1);
-  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
-  Kokkos::initialize();
-}
+Scope::Scope(int threads) { app::start_kokkos(threads); }
 
 Scope::~Scope() { Kokkos::finalize(); }
 

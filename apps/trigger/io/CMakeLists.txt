@@ -4,10 +4,10 @@ find_package(ROOT 6.38 CONFIG QUIET COMPONENTS Tree ROOTNTuple)
 find_package(Parquet CONFIG QUIET)
 
 locus_trigger_library(trigger_io
-  batch.cpp batch_reader.cpp column_file.cpp input_file.cpp open_event_file.cpp
+  batch.cpp batch_reader.cpp column_file.cpp open_event_file.cpp
   generate/collision.cpp generate/event_maker.cpp generate/generate.cpp
   json/json_file.cpp json/json_layout.cpp json/json_writer.cpp
-  output/event_writer.cpp output/output_file.cpp output/remove_on_signal.cpp)
+  output/event_writer.cpp)
 locus_host_target(locus_trigger_io)
 locus_link_hidden(locus_trigger_io fmt::fmt Threads::Threads)
 target_include_directories(locus_trigger_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

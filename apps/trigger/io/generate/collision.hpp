@@ -5,9 +5,11 @@
 #include <array>
 #include <vector>
 
-#include "io/generate/random.hpp"
+#include <locus/app/random.hpp>
 
 namespace locus::trigger::io {
+
+using app::Random;
 
 enum Kind { muon, electron, photon, tau, jet, kinds };
 

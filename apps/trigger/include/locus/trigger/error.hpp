@@ -1,13 +1,9 @@
 #pragma once
 
-#include <stdexcept>
+#include <locus/app/error.hpp>
 
 namespace locus::trigger {
 
-/// A menu or a file that cannot be used. The text names the file, the place in it and the cause.
-class Error : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+using app::Error;
 
 }  // namespace locus::trigger

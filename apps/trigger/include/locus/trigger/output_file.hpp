@@ -1,40 +1,9 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <string_view>
+#include <locus/app/output_file.hpp>
 
 namespace locus::trigger {
 
-/// A file that appears whole or not at all.
-///
-/// The bytes go to a temporary file beside the target, which `commit` renames. Until then an
-/// existing target is untouched, and the temporary file is removed on destruction and on a signal
-/// that ends the program (Ctrl-C, SIGTERM and the like, unless the program handles them itself).
-/// A symbolic link is followed and stays a link, and an existing file's permissions are kept.
-///
-/// Pipes, devices, `/dev/stdout` and `-` (standard output) cannot be replaced, so they are written
-/// in place. Every failure throws an Error with the path and the cause.
-class OutputFile {
- public:
-  /// Fails at once if `path` cannot be written, so open it before the work that fills it.
-  explicit OutputFile(std::string const& path);
-  OutputFile(OutputFile const&) = delete;
-  OutputFile& operator=(OutputFile const&) = delete;
-  ~OutputFile();
-
-  void write(std::string_view bytes);
-
-  /// In place of `write`: a name under which a library may create the file. Fails for a target
-  /// that is written in place.
-  std::string temporary_name() const;
-
-  /// Makes the file appear. Nothing may be written afterwards.
-  void commit();
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
+using app::OutputFile;
 
 }  // namespace locus::trigger

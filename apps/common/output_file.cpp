@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <locus/trigger/error.hpp>
-#include <locus/trigger/output_file.hpp>
+#include <locus/app/error.hpp>
+#include <locus/app/output_file.hpp>
 
 #include <cerrno>
 #include <cstring>
@@ -13,9 +13,9 @@
 #include <random>
 #include <utility>
 
-#include "io/output/remove_on_signal.hpp"
+#include "remove_on_signal.hpp"
 
-namespace locus::trigger {
+namespace locus::app {
 namespace {
 
 namespace fs = std::filesystem;
@@ -112,7 +112,7 @@ struct OutputFile::State {
   std::string name;
   std::string temporary;
   std::optional<mode_t> mode;
-  std::optional<io::RemoveOnSignal> removal;
+  std::optional<RemoveOnSignal> removal;
 };
 
 OutputFile::OutputFile(std::string const& path) : state_(std::make_unique<State>(path)) { state_->open(); }
@@ -146,4 +146,4 @@ void OutputFile::commit() {
   state.removal.reset();
 }
 
-}  // namespace locus::trigger
+}  // namespace locus::app

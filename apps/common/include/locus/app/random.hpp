@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <numbers>
 
-namespace locus::trigger::io {
+namespace locus::app {
 
-/// SplitMix64, with a stream for each event. The standard library's distributions differ between
+/// SplitMix64, with a stream for each event or link. The standard library's distributions differ between
 /// its implementations, and its engines are slow to seed.
 class Random {
  public:
@@ -46,4 +46,4 @@ class Random {
   std::uint64_t state_;
 };
 
-}  // namespace locus::trigger::io
+}  // namespace locus::app

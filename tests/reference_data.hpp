@@ -16,6 +16,6 @@ inline std::string reference_file(std::string const& name) {
 
 }  // namespace locus::test
 
-#define LOCUS_SKIP_WITHOUT_REFERENCE_DATA()                               \
-  if (!std::filesystem::exists(::locus::test::reference_file("trigger"))) \
-  GTEST_SKIP() << "the reference data is absent: " << ::locus::test::reference_file("trigger")
+#define LOCUS_SKIP_WITHOUT_REFERENCE_DATA()                        \
+  if (!std::filesystem::exists(::locus::test::reference_file(""))) \
+  GTEST_SKIP() << "the reference data is absent: " << ::locus::test::reference_file("")

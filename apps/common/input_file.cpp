@@ -1,4 +1,4 @@
-#include "io/input_file.hpp"
+#include <locus/app/input_file.hpp>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <cstring>
 
-namespace locus::trigger::io {
+namespace locus::app {
 
 std::string cause_of(std::exception const& failure) {
   if (dynamic_cast<std::bad_alloc const*>(&failure) != nullptr) return "out of memory";
@@ -23,7 +23,7 @@ InputFile::InputFile(std::string const& path) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) throw Failure(std::strerror(errno));
   if (S_ISDIR(status.st_mode)) throw Failure("is a folder; name the files in it");
-  if (!S_ISREG(status.st_mode)) throw Failure("is a pipe or a device; save the events to a file first");
+  if (!S_ISREG(status.st_mode)) throw Failure("is a pipe or a device; save its content to a file first");
   size_ = status.st_size;
   descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor_ < 0) throw Failure(std::strerror(errno));
@@ -55,4 +55,4 @@ std::string InputFile::read(std::int64_t position, std::int64_t count) const {
   return bytes;
 }
 
-}  // namespace locus::trigger::io
+}  // namespace locus::app

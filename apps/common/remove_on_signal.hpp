@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace locus::trigger::io {
+namespace locus::app {
 
 /// While it lives, a signal that ends the program first removes the file `name` in the open `folder`.
 class RemoveOnSignal {
@@ -18,4 +18,4 @@ class RemoveOnSignal {
   Slot* slot_;
 };
 
-}  // namespace locus::trigger::io
+}  // namespace locus::app

@@ -1,4 +1,4 @@
-#include "io/output/remove_on_signal.hpp"
+#include "remove_on_signal.hpp"
 
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 #include <csignal>
 #include <mutex>
 
-namespace locus::trigger::io {
+namespace locus::app {
 
 /// Slots are reused but never freed, so that the handler can walk them without a lock.
 struct RemoveOnSignal::Slot {
@@ -56,4 +56,4 @@ RemoveOnSignal::RemoveOnSignal(int folder, std::string const& name) {
 
 RemoveOnSignal::~RemoveOnSignal() { slot_->folder = -1; }
 
-}  // namespace locus::trigger::io
+}  // namespace locus::app
