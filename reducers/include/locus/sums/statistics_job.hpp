@@ -108,9 +108,9 @@ class StatisticsAccumulator {
     one_by_one(group, tile, [&](double value) { total.add_finite(value); });
   }
 
-  Window<Width, Rows> sum_;
-  Window<Width, Rows> squares_;
-  Window<Width, Rows> square_errors_{-53};
+  Window<Width, Rows, true> sum_;
+  Window<Width, Rows, true> squares_;
+  Window<Width, Rows, true> square_errors_{-53};
   Lanes<std::int64_t, Width> non_finite_{0};
   std::int64_t count_ = 0;
 };

@@ -32,7 +32,9 @@ struct SumJob {
 
   static constexpr int summed_words = components * ExactSum::word_count;
   static constexpr int gpu_rows = std::max<int>(64 / sizeof(Value), 2);
-  static constexpr int teams_per_core = components == 1 ? 4 : 2;
+  /// Three teams leave a thread 80 registers. With the 64 of four, the kernel spills and loses up to a
+  /// quarter.
+  static constexpr int teams_per_core = components == 1 ? 3 : 2;
 
   KOKKOS_FORCEINLINE_FUNCTION static Total& sums(Total& total) { return total; }
 

@@ -45,8 +45,8 @@ KOKKOS_FORCEINLINE_FUNCTION void one_by_one(Subgroup<Width> const& group,
 }
 
 /// Adds tiles of `Rows` doubles per lane to a `Total`, which has `add(double)` and `add(Dyadic)` and belongs
-/// to this sub-group alone.
-template <int Width, int Rows>
+/// to this sub-group alone. In a kernel `crowded` with windows, flushing through a call spares registers.
+template <int Width, int Rows, bool crowded = false>
 class Window {
  public:
   using Group = Subgroup<Width>;
@@ -119,13 +119,22 @@ class Window {
     auto const high = static_cast<std::int64_t>(locus::reduce(group, levels_[first]));
     auto const low = static_cast<std::int64_t>(locus::reduce(group, levels_[first + 1]));
     levels_[first] = levels_[first + 1] = Integers(0);
-    deposit(group, total, Dyadic{high, place_of(first)}, Dyadic{low, place_of(first + 1)});
+    if constexpr (crowded) {
+      deposit_apart(group, total, {high, place_of(first)}, {low, place_of(first + 1)});
+    } else {
+      deposit(group, total, {high, place_of(first)}, {low, place_of(first + 1)});
+    }
     return (high | low) != 0;
   }
 
   template <class Total>
-  KOKKOS_FUNCTION __attribute__((noinline)) static void deposit(Group const& group, Total& total, Dyadic high,
-                                                                Dyadic low) {
+  KOKKOS_FUNCTION __attribute__((noinline)) static void deposit_apart(Group const& group, Total& total,
+                                                                      Dyadic high, Dyadic low) {
+    deposit(group, total, high, low);
+  }
+
+  template <class Total>
+  KOKKOS_FORCEINLINE_FUNCTION static void deposit(Group const& group, Total& total, Dyadic high, Dyadic low) {
     group.once([&] {
       total.add(high);
       total.add(low);
