@@ -2,7 +2,7 @@
 # Installs packages from the system's apt sources and from conda-forge.
 
 BUILD_PACKAGES=(g++ cmake ninja-build libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev
-  libsleef-dev rapidjson-dev libgtest-dev libgmock-dev libbenchmark-dev)
+  libsleef-dev libdeflate-dev libstb-dev rapidjson-dev libgtest-dev libgmock-dev libbenchmark-dev)
 
 LATTICE_TEST_PACKAGES=(libopenmpi-dev openmpi-bin gfortran pkg-config)
 

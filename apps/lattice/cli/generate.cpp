@@ -1,0 +1,60 @@
+#include <locus/app/output_file.hpp>
+#include <locus/app/progress.hpp>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "engine/gauge_field.hpp"
+
+namespace locus::gauge {
+namespace {
+
+constexpr std::int64_t sites_per_write = 1 << 14;
+
+void write_field(app::OutputFile& file, Header const& header, ReadLinks const& make) {
+  Frame const frame = facts(header.format).frame(header);
+  file.write(frame.before);
+  app::Progress progress("sites");
+  std::int64_t const volume = Lattice<4>(header.dims).volume();
+  std::string bytes;
+  for (std::int64_t first = 0; first < volume; first += sites_per_write) {
+    std::int64_t const count = std::min(sites_per_write, volume - first);
+    bytes.resize(count * header.storage.site_bytes());
+    read_on_all_threads(header, make, first, count, bytes.data());
+    file.write(bytes);
+    progress(first + count, volume);
+  }
+  file.write(frame.after);
+  file.commit();
+}
+
+}  // namespace
+
+void generate_command(std::string const& path, Header header, FieldOptions const& options,
+                      Communicator const& ranks) {
+  std::optional<app::OutputFile> file;
+  ranks.together([&] {
+    if (ranks.rank() == 0) file.emplace(path);
+  });
+  ReadLinks make;
+  try {
+    ranks.together([&] {
+      make = [field = MadeUpField(header, options)](std::int64_t first, std::int64_t count, char* bytes) {
+        field.encode(first, count, bytes);
+      };
+    });
+    // The header comes first but describes the links, so they are made twice: to measure, and to write.
+    GaugeField field(header.dims, ranks);
+    header.checksums = field.load(header, make);
+    Observables const found = field.observe();
+    header.plaquette = found.plaquette;
+    header.link_trace = found.link_trace;
+  } catch (RankFailure const& error) {
+    throw RankFailure(error.rank(), path + ": " + error.what());
+  }
+  ranks.together([&] {
+    if (file) write_field(*file, header, make);
+  });
+}
+
+}  // namespace locus::gauge

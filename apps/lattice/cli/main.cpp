@@ -1,0 +1,197 @@
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <sstream>
+
+#include "cli/commands.hpp"
+#include "engine/gauge_field.hpp"
+
+namespace {
+
+using namespace locus::gauge;
+using locus::Communicator;
+
+constexpr char const* examples = R"(Examples:
+  locus-lattice generate field.nersc --dims 16,16,16,16 --instanton 3 --roughness 0.02
+  locus-lattice check field.nersc --picture charge.png
+  mpirun -n 4 locus-lattice check ensemble/cfg.* --json ensemble.json
+
+Exit status: 0 fine; 1 a checksum or a header's value is wrong; 2 wrong usage, or a file that cannot be
+read or written.)";
+
+/// What the command line asks for, and what comes of it.
+struct Session {
+  Communicator ranks;
+  int threads = 0;
+  Outcome outcome;
+};
+
+/// One word such as 8,8,8,16 or 8x8x8x16.
+void add_site(CLI::App& command, std::string const& name, std::function<void(Site const&)> const& take,
+              std::string const& help) {
+  auto const parse = [=](std::string text) {
+    std::replace_if(
+        text.begin(), text.end(), [](char c) { return c == ',' || c == 'x'; }, ' ');
+    std::istringstream words(text);
+    Site site{};
+    for (std::int64_t& coordinate : site.along) words >> coordinate;
+    if (words.fail() || !words.eof())
+      throw CLI::ValidationError(name, "needs four whole numbers, such as 8,8,8,16");
+    take(site);
+  };
+  command.add_option_function<std::string>(name, parse, help)->type_name("X,Y,Z,T");
+}
+
+void add_threads(CLI::App& command, Session& session) {
+  command
+      .add_option("--threads", session.threads,
+                  "Host threads of each rank (default: OMP_NUM_THREADS, or all cores)")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->type_name("N");
+}
+
+void add_check(CLI::App& app, Session& session) {
+  auto const arguments = std::make_shared<CheckArguments>();
+  CLI::App& command =
+      *app.add_subcommand("check", "Verify gauge files, and find where their observables are extreme");
+  command
+      .add_option("FILE", arguments->files, "NERSC, ILDG, SciDAC, MILC or openQCD; several get a row each")
+      ->required()
+      ->type_name("");
+  command.add_option("--json", arguments->json, "Write the result as JSON; with -, to standard output alone")
+      ->type_name("OUT");
+  command
+      .add_option("--picture", arguments->picture,
+                  "Draw the charge density through its peak; {} stands for FILE's name")
+      ->type_name("OUT.png");
+  add_site(
+      command, "--dims", [=](Site const& dims) { arguments->bare_dims = dims; },
+      "The extents of ILDG files that state none");
+  add_threads(command, session);
+  command.callback([arguments, &session] {
+    Backend const kokkos(session.threads);
+    session.outcome = check_command(*arguments, session.ranks);
+  });
+}
+
+struct GenerateArguments {
+  std::string path;
+  std::string format = "nersc";
+  Site dims{{8, 8, 8, 16}};
+  std::string precision;
+  std::string endian;
+  std::string rows = "3";
+  FieldOptions field;
+
+  Header header() const {
+    Header header;
+    for (Format const known : all_formats) header.format = format == facts(known).key ? known : header.format;
+    header.dims = dims;
+    header.storage.precision = !precision.empty()              ? std::stoi(precision)
+                               : header.format == Format::milc ? 32
+                                                               : 64;
+    bool const is_little = endian.empty() ? header.format == Format::openqcd : endian == "little";
+    header.storage.endian = is_little ? Endian::little : Endian::big;
+    header.storage.rows = std::stoi(rows);
+    return header;
+  }
+};
+
+void add_generate(CLI::App& app, Session& session) {
+  auto const arguments = std::make_shared<GenerateArguments>();
+  FieldOptions& field = arguments->field;
+  CLI::App& command =
+      *app.add_subcommand("generate", "Write a made-up gauge field: noise, around an instanton if asked");
+  auto const add_choice = [&](char const* name, std::string& value, std::vector<std::string> choices,
+                              char const* help) {
+    command.add_option(name, value, help)
+        ->check(CLI::IsMember(std::move(choices)))
+        ->capture_default_str()
+        ->type_name("");
+  };
+  std::vector<std::string> formats;
+  formats.reserve(all_formats.size());
+  for (Format const format : all_formats) formats.emplace_back(facts(format).key);
+
+  command.add_option("FILE,-o,--output", arguments->path, "The file to write")->required()->type_name("");
+  add_site(
+      command, "--dims", [=](Site const& dims) { arguments->dims = dims; },
+      "The extents (default: 8,8,8,16)");
+  add_choice("--format", arguments->format, formats, "");
+  add_choice("--precision", arguments->precision, {"32", "64"},
+             "Bits of a number (default: 64, but 32 for MILC)");
+  add_choice("--endian", arguments->endian, {"big", "little"}, "For NERSC and MILC (default: big)");
+  add_choice("--rows", arguments->rows, {"2", "3"}, "Rows of a link, for NERSC");
+  command.add_option("--seed", field.seed, "The same seed gives the same field in every format")
+      ->capture_default_str()
+      ->type_name("N");
+  command.add_option("--roughness", field.roughness, "0 gives unit links, and 100 random ones")
+      ->capture_default_str()
+      ->type_name("X");
+  command
+      .add_option("--instanton", field.instanton,
+                  "Add an instanton of this radius; an anti-instanton if negative")
+      ->type_name("RADIUS");
+  add_site(
+      command, "--centre", [&field](Site const& site) { field.centre = site; },
+      "The instanton's site (default: the middle)");
+  add_threads(command, session);
+  command.callback([arguments, &session] {
+    Backend const kokkos(session.threads);
+    Header const header = arguments->header();
+    generate_command(arguments->path, header, arguments->field, session.ranks);
+    // Standard output may be the file itself.
+    session.outcome.err =
+        arguments->path + ": " + facts(header.format).name + ", " + dims_text(header.dims) + '\n';
+  });
+}
+
+Outcome parse_and_run(int argc, char** argv, Communicator const& ranks) {
+  Session session{ranks, 0, {}};
+  CLI::App app("Checks SU(3) gauge configurations.", "locus-lattice");
+  app.set_version_flag(
+      "--version", "locus-lattice " LOCUS_VERSION "\nbackend: " + Backend::name() LOCUS_IF_MPI(+" and MPI"));
+  app.require_subcommand(0, 1);
+  add_check(app, session);
+  add_generate(app, session);
+  app.footer(examples);
+  try {
+    app.parse(argc, argv);
+  } catch (CLI::ParseError const& error) {
+    std::ostringstream out;
+    std::ostringstream err;
+    ExitStatus const status = app.exit(error, out, err) == 0 ? fine : wrong_usage_or_input;
+    return {status, out.str(), err.str()};
+  } catch (locus::RankFailure const& error) {
+    return {wrong_usage_or_input, "", error.what() + std::string("\n")};
+  }
+  if (app.get_subcommands().empty()) return {wrong_usage_or_input, "", app.help()};
+  return session.outcome;
+}
+
+/// Without a launcher, MPI takes half a second to start, and on many login nodes it cannot.
+bool has_launcher() {
+  auto const is_set = [](char const* name) { return std::getenv(name) != nullptr; };
+  auto const names = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "MV2_COMM_WORLD_SIZE"};
+  return std::any_of(names.begin(), names.end(), is_set);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::optional<locus::MpiScope> mpi;
+  Communicator ranks;
+  try {
+    if (has_launcher()) ranks = mpi.emplace(argc, argv).world();
+    Outcome const outcome = parse_and_run(argc, argv, ranks);
+    if (ranks.rank() != 0) return outcome.status;
+    bool const is_written = !(std::cout << outcome.out).flush().fail();
+    std::cerr << outcome.err << (is_written ? "" : "locus-lattice: cannot write to standard output\n");
+    return is_written ? outcome.status : wrong_usage_or_input;
+  } catch (std::exception const& error) {
+    // Only this rank knows, and the others may be waiting for it.
+    ranks.abort(std::string("locus-lattice: ") + error.what(), wrong_usage_or_input);
+  }
+}

@@ -1,0 +1,70 @@
+#include <libdeflate.h>
+
+#include <bit>
+
+#include "formats/header.hpp"
+
+namespace locus::gauge {
+namespace {
+
+constexpr std::array periods{29, 31};
+
+std::uint32_t word_sum(char const* bytes, std::int64_t words, Endian endian) {
+  std::uint32_t sum = 0;
+  for (std::int64_t k = 0; k < words; ++k) sum += number_at<std::uint32_t>(bytes + 4 * k, endian);
+  return sum;
+}
+
+/// The XOR of words, each rotated by its number modulo `period`. Those that share a rotation are folded
+/// first.
+std::uint32_t rotated_xor(char const* bytes, std::int64_t first, std::int64_t words, Endian endian,
+                          int period) {
+  constexpr int periods_at_a_time = 8;
+  std::array<std::uint32_t, std::size_t{periods_at_a_time} * periods.back()> folded{};
+  int const width = periods_at_a_time * period;
+  for (std::int64_t start = 0; start < words; start += width) {
+    std::int64_t const count = words - start < width ? words - start : width;
+    for (int k = 0; k < count; ++k)
+      folded[k] ^= number_at<std::uint32_t>(bytes + 4 * (start + k), native_endian);
+  }
+  std::uint32_t sum = 0;
+  for (int k = 0; k < width; ++k) {
+    sum ^= std::rotl(from_bits<std::uint32_t>(folded[k], endian), static_cast<int>((first + k) % period));
+  }
+  return sum;
+}
+
+}  // namespace
+
+Checksums checksums_of(Header const& header, std::int64_t first, std::int64_t count, char const* bytes) {
+  std::int64_t const site_bytes = header.storage.site_bytes();
+  std::int64_t const site_words = site_bytes / 4;
+  Endian const endian = header.storage.endian;
+  Checksums sums{};
+  switch (header.format) {
+    case Format::nersc:
+      sums[0] = word_sum(bytes, count * site_words, endian);
+      if (header.endian_is_guess) sums[1] = word_sum(bytes, count * site_words, Endian::little);
+      break;
+    case Format::ildg:
+    case Format::scidac:
+      for (std::int64_t site = 0; site < count; ++site) {
+        std::uint32_t const crc = libdeflate_crc32(0, bytes + site * site_bytes, site_bytes);
+        for (int k = 0; k < 2; ++k) sums[k] ^= std::rotl(crc, static_cast<int>((first + site) % periods[k]));
+      }
+      break;
+    case Format::milc:
+      for (int k = 0; k < 2; ++k)
+        sums[k] = rotated_xor(bytes, first * site_words, count * site_words, endian, periods[k]);
+      break;
+    case Format::openqcd: break;
+  }
+  return sums;
+}
+
+Checksums join_checksums(Format format, Checksums const& a, Checksums const& b) {
+  if (format == Format::nersc) return {a[0] + b[0], a[1] + b[1]};
+  return {a[0] ^ b[0], a[1] ^ b[1]};
+}
+
+}  // namespace locus::gauge

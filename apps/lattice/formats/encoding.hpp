@@ -1,0 +1,150 @@
+#pragma once
+
+// Where each link lies in a file and how its numbers are written, for host and device.
+
+#include <locus/core/bit_cast.hpp>
+#include <locus/lattice.hpp>
+
+#include <cstdint>
+#include <initializer_list>
+#include <type_traits>
+
+#include "su3.hpp"
+
+namespace locus::gauge {
+
+/// Coordinates or extents, in the order x, y, z, t.
+using Site = Coordinates<4>;
+inline constexpr int time_axis = 3;
+
+enum class Format : unsigned char { nersc, ildg, scidac, milc, openqcd };
+enum class Endian : unsigned char { big, little };
+inline constexpr Endian native_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? Endian::big : Endian::little;
+constexpr char const* name_of(Endian endian) { return endian == Endian::big ? "big" : "little"; }
+
+struct Storage {
+  int precision = 64;  ///< Bits of a real number: 32 or 64.
+  Endian endian = Endian::big;
+  int rows = 3;  ///< 2 if the third is left to the reader.
+
+  LOCUS_HOST_DEVICE std::int64_t link_bytes() const { return std::int64_t{rows} * 6 * (precision / 8); }
+  LOCUS_HOST_DEVICE std::int64_t site_bytes() const { return 4 * link_bytes(); }
+};
+
+LOCUS_HOST_DEVICE std::uint32_t byte_swapped(std::uint32_t word) {
+  return word << 24 | (word & 0xff00U) << 8 | (word >> 8 & 0xff00U) | word >> 24;
+}
+
+LOCUS_HOST_DEVICE std::uint64_t byte_swapped(std::uint64_t word) {
+  return std::uint64_t{byte_swapped(static_cast<std::uint32_t>(word))} << 32 |
+         byte_swapped(static_cast<std::uint32_t>(word >> 32));
+}
+
+template <class Number>
+using BitsOf = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint64_t>;
+
+/// The number that `bits`, as loaded from a file, stand for.
+template <class Number>
+LOCUS_HOST_DEVICE Number from_bits(BitsOf<Number> bits, Endian endian) {
+  return bit_cast<Number>(endian == native_endian ? bits : byte_swapped(bits));
+}
+
+/// The number of 4 or 8 bytes at `bytes`, which may have any alignment.
+template <class Number>
+Number number_at(char const* bytes, Endian endian) {
+  BitsOf<Number> bits = 0;
+  __builtin_memcpy(&bits, bytes, sizeof bits);
+  return from_bits<Number>(bits, endian);
+}
+
+/// Writes `number` at `bytes`, and returns the place after it.
+template <class Number>
+char* put_number(char* bytes, Number number, Endian endian) {
+  auto const bits = from_bits<BitsOf<Number>>(bit_cast<BitsOf<Number>>(number), endian);
+  __builtin_memcpy(bytes, &bits, sizeof bits);
+  return bytes + sizeof bits;
+}
+
+struct Link {
+  Site site;
+  int direction;
+};
+
+/// The link that a file holds as its matrix number `position`.
+LOCUS_HOST_DEVICE Link link_at(std::int64_t position, Format format, Lattice<4> const& lattice) {
+  if (format != Format::openqcd) return {lattice.site(position / 4), static_cast<int>(position % 4)};
+
+  // Odd sites, z fastest, each with the link that leaves and the link that arrives along t, x, y and z.
+  Site site{};
+  std::int64_t rest = position / 8 * 2;
+  for (int axis = 2; axis >= 0; --axis) {
+    site[axis] = rest % lattice.extent(axis);
+    rest /= lattice.extent(axis);
+  }
+  site[time_axis] = rest;
+  if (parity_of(site) == even) ++site[2];
+  auto const direction = static_cast<int>((position / 2 + time_axis) % 4);
+  for (int axis = 0; axis < 4; ++axis) {
+    if (axis == direction && position % 2 == 1)
+      site[axis] = (site[axis] == 0 ? lattice.extent(axis) : site[axis]) - 1;
+  }
+  return {site, direction};
+}
+
+/// The inverse of `link_at`, for openQCD.
+LOCUS_HOST_DEVICE std::int64_t openqcd_position(Link const& link, Lattice<4> const& lattice) {
+  int const arrives = parity_of(link.site) == even ? 1 : 0;
+  std::int64_t index = 0;
+  for (int k = 0; k < 4; ++k) {
+    int const axis = (k + time_axis) % 4;
+    std::int64_t const coordinate = link.site[axis] + (axis == link.direction ? arrives : 0);
+    index = index * lattice.extent(axis) + (coordinate == lattice.extent(axis) ? 0 : coordinate);
+  }
+  return (index / 2 * 4 + (link.direction + 1) % 4) * 2 + arrives;
+}
+
+/// Two numbers that a GPU loads as one.
+template <class Number>
+struct alignas(2 * sizeof(Number)) Pair {
+  Number first;
+  Number second;
+};
+
+template <class Number>
+LOCUS_HOST_DEVICE void decode_rows(Matrix<double>& u, void const* bytes, Storage const& storage) {
+  auto const* pairs = static_cast<Pair<BitsOf<Number>> const*>(bytes);
+  for (int entry = 0; entry < 9; ++entry) {
+    if (entry >= 6 && storage.rows == 2) continue;
+    auto const pair = pairs[entry];
+    u.entries[entry / 3][entry % 3] = {from_bits<Number>(pair.first, storage.endian),
+                                       from_bits<Number>(pair.second, storage.endian)};
+  }
+}
+
+/// The link at `bytes`, which must be aligned to a complex number. It is widened first and completed
+/// afterwards.
+LOCUS_HOST_DEVICE Matrix<double> decode_link(void const* bytes, Storage const& storage) {
+  Matrix<double> u;
+  if (storage.precision == 32) {
+    decode_rows<float>(u, bytes, storage);
+  } else {
+    decode_rows<double>(u, bytes, storage);
+  }
+  if (storage.rows == 2) rebuild_third_row(u);
+  return u;
+}
+
+/// Writes `u` at `bytes`, and returns the place after it.
+inline char* encode_link(char* bytes, Matrix<double> const& u, Storage const& storage) {
+  for (int row = 0; row < storage.rows; ++row) {
+    for (Complex<double> const& entry : u.entries[row]) {
+      for (double const part : {entry.re, entry.im}) {
+        bytes = storage.precision == 32 ? put_number(bytes, static_cast<float>(part), storage.endian)
+                                        : put_number(bytes, part, storage.endian);
+      }
+    }
+  }
+  return bytes;
+}
+
+}  // namespace locus::gauge

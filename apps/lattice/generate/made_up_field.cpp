@@ -1,0 +1,135 @@
+#include "generate/made_up_field.hpp"
+
+#include <locus/app/random.hpp>
+
+#include <cmath>
+#include <limits>
+
+namespace locus::gauge {
+namespace {
+
+/// The instanton's centre lies this far beyond its site along each axis, so that no link meets it.
+constexpr double centre_offset = 0.25;
+
+void require(bool condition, std::string const& rule) {
+  if (!condition) throw app::Failure(rule);
+}
+
+Site checked_dims(Header const& header) {
+  std::string const name = facts(header.format).name;
+  Storage const& storage = header.storage;
+  link_bytes(header.dims, storage);
+  for (std::int64_t const extent : header.dims.along) {
+    require(extent <= std::numeric_limits<std::int32_t>::max(), "an extent must be below 2^31");
+    require(header.format != Format::openqcd || extent % 2 == 0, name + " needs even extents");
+  }
+  require(header.format == Format::nersc || storage.rows == 3, name + " stores all three rows");
+  require(header.format != Format::milc || storage.precision == 32, name + " stores 32-bit numbers");
+  if (header.format == Format::openqcd) {
+    require(storage.precision == 64 && storage.endian == Endian::little,
+            name + " stores 64-bit little-endian numbers");
+  }
+  if (header.format == Format::ildg || header.format == Format::scidac) {
+    require(storage.endian == Endian::big, name + " stores big-endian numbers");
+  }
+  return header.dims;
+}
+
+/// The scalar product of two rows, with the first conjugated.
+Complex<double> overlap(Matrix<double> const& u, int first, int second) {
+  Complex<double> sum;
+  accumulate_entry<plus, plain, dagger>(sum, u, u, second, first);
+  return sum;
+}
+
+void normalise_row(Matrix<double>& u, int row) {
+  double const scale = 1 / std::sqrt(overlap(u, row, row).re);
+  for (Complex<double>& entry : u.entries[row]) entry = {entry.re * scale, entry.im * scale};
+}
+
+/// Gram-Schmidt on the first two rows.
+void project_to_su3(Matrix<double>& u) {
+  normalise_row(u, 0);
+  Complex<double> const along_first = overlap(u, 0, 1);
+  for (int column = 0; column < 3; ++column) {
+    accumulate<minus, plain, plain>(u.entries[1][column], along_first, u(0, column));
+  }
+  normalise_row(u, 1);
+  rebuild_third_row(u);
+}
+
+/// 't Hooft's symbol; `duality` is 1 or -1.
+double t_hooft(int colour, int mu, int nu, double duality) {
+  if (nu == time_axis) return mu == colour ? duality : 0;
+  if (mu == time_axis) return nu == colour ? -duality : 0;
+  return (colour - mu) * (mu - nu) * (nu - colour) / 2.0;
+}
+
+}  // namespace
+
+MadeUpField::MadeUpField(Header const& header, FieldOptions const& options)
+    : format_(header.format), storage_(header.storage), lattice_(checked_dims(header)), options_(options) {
+  require(options.roughness >= 0 && options.roughness <= 1e6, "the roughness must be from 0 to 1e6");
+  require(std::abs(options.instanton) <= 1e6, "the instanton's radius must be from -1e6 to 1e6");
+  for (int axis = 0; axis < 4; ++axis) {
+    centre_[axis] = options.centre ? (*options.centre)[axis] : lattice_.extent(axis) / 2;
+    require(centre_[axis] >= 0 && centre_[axis] < lattice_.extent(axis),
+            "the centre must be a site of the lattice " + dims_text(header.dims));
+  }
+}
+
+void MadeUpField::encode(std::int64_t first, std::int64_t count, char* bytes) const {
+  for (std::int64_t position = 4 * first; position < 4 * (first + count); ++position) {
+    Link const link = link_at(position, format_, lattice_);
+    Matrix<double> u = noise(link);
+    if (options_.instanton != 0) u = product<double, plain, plain>(u, instanton(link));
+    bytes = encode_link(bytes, u, storage_);
+  }
+}
+
+Matrix<double> MadeUpField::noise(Link const& link) const {
+  app::Random random(options_.seed, 4 * lattice_.index(link.site) + link.direction);
+  Matrix<double> u = unit_matrix();
+  for (int row = 0; row < 2; ++row) {
+    for (Complex<double>& entry : u.entries[row]) {
+      entry.re += options_.roughness * random.bell(1);
+      entry.im += options_.roughness * random.bell(1);
+    }
+  }
+  project_to_su3(u);
+  return u;
+}
+
+/// The BPST field in singular gauge, in the upper SU(2) block. Its colour is constant along a link, so the
+/// path integral has a closed form.
+Matrix<double> MadeUpField::instanton(Link const& link) const {
+  double offset[4];
+  for (int axis = 0; axis < 4; ++axis) {
+    offset[axis] = std::remainder(static_cast<double>(link.site[axis] - centre_[axis]) - centre_offset,
+                                  static_cast<double>(lattice_.extent(axis)));
+  }
+  double colour[3] = {};
+  for (int a = 0; a < 3; ++a) {
+    for (int nu = 0; nu < 4; ++nu) {
+      colour[a] += t_hooft(a, link.direction, nu, options_.instanton > 0 ? -1 : 1) * offset[nu];
+    }
+  }
+  double const distance = std::hypot(colour[0], colour[1], colour[2]);
+  double const start = offset[link.direction];
+  auto const angle_seen_from = [&](double away) {
+    return std::atan2(away, away * away + start * (start + 1));
+  };
+  double const softened = std::hypot(distance, options_.instanton);
+  double const angle = angle_seen_from(distance) - distance / softened * angle_seen_from(softened);
+
+  double const cosine = std::cos(angle);
+  double const scale = -std::sin(angle) / distance;
+  Matrix<double> u = unit_matrix();
+  u.entries[0][0] = {cosine, scale * colour[2]};
+  u.entries[0][1] = {scale * colour[1], scale * colour[0]};
+  u.entries[1][0] = {-scale * colour[1], scale * colour[0]};
+  u.entries[1][1] = {cosine, -scale * colour[2]};
+  return u;
+}
+
+}  // namespace locus::gauge

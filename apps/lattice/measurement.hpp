@@ -1,0 +1,65 @@
+#pragma once
+
+// What the checker finds in a gauge field. docs/gauge-checker.md defines each number.
+
+#include <locus/reducers/site_extremum.hpp>
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "formats/header.hpp"
+
+namespace locus::gauge {
+
+inline constexpr int plane_count = 6;
+inline constexpr std::array<char const*, 4> direction_names{"x", "y", "z", "t"};
+inline constexpr std::array<char const*, plane_count> plane_names{"xy", "xz", "xt", "yz", "yt", "zt"};
+inline constexpr std::array<std::array<int, 2>, plane_count> plane_axes{
+    {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}}};
+
+/// An extreme value, its site, and its plane or direction if it has one.
+struct Spot : SiteExtremum<double, 4> {
+  int component = 0;
+};
+
+struct Spots {
+  Spot min;
+  Spot max;
+};
+
+struct Observables {
+  double plaquette = 0;
+  double spatial_plaquette = 0;
+  double temporal_plaquette = 0;
+  std::array<double, plane_count> plaquette_by_plane{};
+  std::array<Spots, 3> plaquette_extrema;  ///< By Parity.
+  double link_trace = 0;
+  Complex<double> polyakov_loop;
+  Spot unitarity;             ///< NaN stands for a link that is not finite.
+  double bulk_unitarity = 0;  ///< The same, without the first and the last time slice.
+  double charge = 0;
+  Spots charge_density;
+
+  Spots const& plaquettes_at(Parity parity) const { return plaquette_extrema[static_cast<int>(parity)]; }
+
+  /// The charge density of largest modulus.
+  Spot const& charge_peak() const {
+    return -charge_density.min.value > charge_density.max.value ? charge_density.min : charge_density.max;
+  }
+};
+
+struct Measurement {
+  Header header;
+  Checksums checksums{};  ///< Of the links as they were read.
+  Observables observables;
+};
+
+/// The charge density in the six planes through one site, each with its first axis fastest.
+struct Sections {
+  Site dims;
+  Spot through;
+  std::array<std::vector<double>, plane_count> planes;
+};
+
+}  // namespace locus::gauge

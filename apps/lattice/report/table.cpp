@@ -1,0 +1,167 @@
+#include <fmt/core.h>
+
+#include <locus/app/printable.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/report.hpp"
+
+namespace locus::gauge {
+namespace {
+
+using Row = std::vector<std::string>;
+
+/// `alignment` has `<` or `>` for each column.
+std::string aligned(std::vector<Row> const& rows, std::string const& alignment) {
+  std::vector<std::size_t> widths(alignment.size());
+  for (Row const& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k) widths[k] = std::max(widths[k], row[k].size());
+  }
+  std::string text;
+  for (Row const& row : rows) {
+    std::string line;
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      line += fmt::format(fmt::runtime(alignment[k] == '<' ? "{:<{}}  " : "{:>{}}  "), row[k], widths[k]);
+    }
+    text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+std::string joined(std::vector<std::string> const& words) {
+  std::string text;
+  for (std::string const& word : words) text += (text.empty() ? "" : ", ") + word;
+  return text;
+}
+
+/// A damaged link can give a number of 300 digits.
+std::string formatted(double value, char const* format = "{:.10f}") {
+  return fmt::format(fmt::runtime(std::abs(value) < 1e6 ? format : "{:.3e}"), value);
+}
+
+std::string checks_table(Verdict const& verdict) {
+  if (verdict.checksums.empty() && verdict.header.empty())
+    return "The file holds no checksum or value to check.\n";
+  auto const outcome = [](bool ok) { return ok ? "ok" : "FAILED"; };
+  std::vector<Row> rows{{"Check", "Stored", "Computed"}};
+  for (ChecksumCheck const& check : verdict.checksums) {
+    rows.push_back({fmt::format("checksum {}", check.key), fmt::format("{:08x}", check.stored),
+                    fmt::format("{:08x}", check.computed), outcome(check.ok())});
+  }
+  for (HeaderCheck const& check : verdict.header) {
+    rows.push_back({fmt::format("header {}", check.key), formatted(check.stored), formatted(check.computed),
+                    outcome(check.ok())});
+  }
+  return aligned(rows, "<>><");
+}
+
+std::string observables_table(Observables const& found) {
+  std::vector<Row> rows{{"Observable", "Value", "Site (x, y, z, t)"},
+                        {"plaquette", formatted(found.plaquette)},
+                        {"  spatial", formatted(found.spatial_plaquette)},
+                        {"  temporal", formatted(found.temporal_plaquette)}};
+  auto const add_plaquette = [&](std::string const& name, Spot const& spot) {
+    if (!spot.found()) return;
+    rows.push_back({name, formatted(spot.value), to_string(spot.site),
+                    fmt::format("plane {}", plane_names[spot.component])});
+  };
+  for (auto const& [parity, sites] : {std::pair{all, ""}, {even, ", even sites"}, {odd, ", odd sites"}}) {
+    add_plaquette(fmt::format("  smallest{}", sites), found.plaquettes_at(parity).min);
+    add_plaquette(fmt::format("  largest{}", sites), found.plaquettes_at(parity).max);
+  }
+  Spots const& density = found.charge_density;
+  rows.insert(rows.end(), {{"link trace", formatted(found.link_trace)},
+                           {"Polyakov loop, real part", formatted(found.polyakov_loop.re)},
+                           {"  imaginary part", formatted(found.polyakov_loop.im)},
+                           {"unitarity violation", fmt::format("{:.2e}", found.unitarity.value),
+                            to_string(found.unitarity.site),
+                            fmt::format("link {}", direction_names[found.unitarity.component])},
+                           {"topological charge", formatted(found.charge)},
+                           {"  smallest density", formatted(density.min.value), to_string(density.min.site)},
+                           {"  largest density", formatted(density.max.value), to_string(density.max.site)}});
+  return aligned(rows, "<><<");
+}
+
+bool stands_out(FileReport const& file, char const* key) {
+  return std::count(file.outlying.begin(), file.outlying.end(), key) > 0;
+}
+
+/// Leaves room for a mark after the text, so that marked numbers stay aligned.
+std::string cell(std::string const& text, bool is_marked = false) { return text + (is_marked ? '*' : ' '); }
+
+std::string status(FileReport const& file) {
+  Verdict const& verdict = file.verdict;
+  std::string text = verdict.checksums.empty() && verdict.header.empty() ? "none" : "ok";
+  if (!verdict.failed.empty()) text = "FAILED " + joined(verdict.failed);
+  if (stands_out(file, repeated_field)) return text + "; duplicate";
+  return file.outlying.empty() ? text : text + "; outlier";
+}
+
+Row file_row(FileReport const& file) {
+  Row row{app::printable(file.path)};
+  if (!file.is_read()) {
+    row.resize(3 + ensemble_quantities().size());
+    row.emplace_back("UNREADABLE");
+    return row;
+  }
+  Header const& header = file.measurement.header;
+  row.emplace_back(facts(header.format).name);
+  row.push_back(cell(dims_text(header.dims), stands_out(file, other_extents)));
+  for (Quantity const& quantity : ensemble_quantities()) {
+    row.push_back(cell(formatted(quantity.of(file.measurement.observables), quantity.format),
+                       stands_out(file, quantity.key)));
+  }
+  row.push_back(status(file));
+  return row;
+}
+
+std::string summary(std::vector<FileReport> const& files, Ensemble const& ensemble) {
+  int unreadable = 0;
+  int failed = 0;
+  int outliers = 0;
+  std::string notes;
+  for (FileReport const& file : files) {
+    unreadable += file.is_read() ? 0 : 1;
+    failed += file.verdict.failed.empty() ? 0 : 1;
+    outliers += file.outlying.empty() ? 0 : 1;
+    for (std::string const& note : file.verdict.notes)
+      notes += fmt::format("{}: {}\n", app::printable(file.path), note);
+  }
+  std::string text = fmt::format("{} files: {} unreadable, {} with a failed check, {} standing out.\n",
+                                 files.size(), unreadable, failed, outliers);
+  if (ensemble.members < fewest_files_for_outliers) {
+    text += fmt::format("Marking outlying values takes {} different fields of the same extents.\n",
+                        fewest_files_for_outliers);
+  }
+  return text + notes;
+}
+
+}  // namespace
+
+std::string file_table(FileReport const& file) {
+  Header const& header = file.measurement.header;
+  std::string text = fmt::format("{}: {}, {}, {}-bit {}-endian, {} rows\n\n{}\n{}", app::printable(file.path),
+                                 facts(header.format).name, dims_text(header.dims), header.storage.precision,
+                                 name_of(header.storage.endian), header.storage.rows,
+                                 checks_table(file.verdict), observables_table(file.measurement.observables));
+  for (std::string const& note : file.verdict.notes) text += fmt::format("\n{}\n", note);
+  return text;
+}
+
+std::string ensemble_table(std::vector<FileReport> const& files, Ensemble const& ensemble) {
+  std::vector<Quantity> const& quantities = ensemble_quantities();
+  std::vector<Row> rows{{"File", "Format", "Extents"}};
+  for (Quantity const& quantity : quantities) rows[0].push_back(cell(quantity.heading));
+  rows[0].emplace_back("Checks");
+  for (FileReport const& file : files) rows.push_back(file_row(file));
+  if (ensemble.members > 1) {
+    rows.push_back({fmt::format("median of {}", ensemble.members), "", dims_text(ensemble.dims)});
+    for (std::size_t k = 0; k < quantities.size(); ++k) {
+      rows.back().push_back(cell(formatted(ensemble.medians[k], quantities[k].format)));
+    }
+  }
+  return aligned(rows, "<<<" + std::string(quantities.size(), '>') + '<') + '\n' + summary(files, ensemble);
+}
+
+}  // namespace locus::gauge
