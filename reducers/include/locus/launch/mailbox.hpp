@@ -45,6 +45,19 @@ struct MailSlots {
     if (lane < mail_words<T>) stamp_word(slot * mail_words<T> + lane, own);
   }
 
+  /// The value in `slot`, for a later kernel than the one that posted it.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T read(std::int64_t slot) const {
+    std::uint32_t payload[mail_words<T>];
+    for (int word = 0; word < mail_words<T>; ++word) {
+      payload[word] =
+          static_cast<std::uint32_t>(const_cast<std::uint64_t const*>(words)[slot * mail_words<T> + word]);
+    }
+    T value;
+    __builtin_memcpy(static_cast<void*>(&value), payload, sizeof(T));
+    return value;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void stamp_word(std::int64_t at, std::uint32_t payload) const {
     words[at] = std::uint64_t{stamp} << 32U | payload;
   }
@@ -78,6 +91,9 @@ class Mailbox {
   Mailbox& operator=(Mailbox const&) = delete;
 
   MailSlots slots() const { return {held_.front().words, held_.front().stamp}; }
+
+  /// Whether anything has been posted to the first slot.
+  bool has_mail() const { return slots().words[0] >> 32U == slots().stamp; }
 
   /// Waits for the value that a kernel on `space` posts to `slot`.
   template <class T, class ExecutionSpace>

@@ -78,21 +78,12 @@ struct StoreAt {
 
 template <class ExecutionSpace, class Monoid, class Body>
 struct PostingKernel {
-  using Partial = typename Monoid::value_type;
-
   Monoid monoid;
   Body body;
   MailSlots mail;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Block<ExecutionSpace> const& team) const {
-    std::int64_t const block = team.league_rank();
-    std::int64_t const workers = std::int64_t{team.league_size()} * gpu_block;
-    join_over_block(
-        team, monoid,
-        [&](int thread, Partial& partial) {
-          body(Worker{block * gpu_block + thread, workers}, partial);
-        },
-        [&](Partial const& joined, int lane) { mail.post(block, joined, lane); });
+    post_block_result(team, team.league_rank(), team.league_size(), monoid, body, mail);
   }
 };
 

@@ -3,15 +3,20 @@
 // One GPU block as a Kokkos team: its threads are the sub-groups, and their vector lanes the GPU's threads.
 
 #include <locus/core/kokkos_compat.hpp>
+#include <locus/launch/mailbox.hpp>
 #include <locus/launch/workers.hpp>
-#include <locus/reducers/joining_reducer.hpp>
+#include <locus/reducers/lane_join.hpp>
 
 #include <cstdint>
 
 namespace locus::detail {
 
+inline constexpr int groups_per_block = gpu_block / warp_width;
+
+/// Without the hint, Kokkos copies a kernel of more than 512 bytes to constant memory first, and waits.
 template <class ExecutionSpace>
-using BlockPolicy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<gpu_block, 1024 / gpu_block>>;
+using BlockPolicy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<gpu_block, 1024 / gpu_block>,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
 
 template <class ExecutionSpace>
 using Block = typename BlockPolicy<ExecutionSpace>::member_type;
@@ -19,36 +24,38 @@ using Block = typename BlockPolicy<ExecutionSpace>::member_type;
 /// `blocks` teams of `gpu_block` GPU threads, each with room to join values of type `Partial`.
 template <class Partial, class ExecutionSpace>
 BlockPolicy<ExecutionSpace> block_policy(ExecutionSpace const& space, std::int64_t blocks) {
-  int const lanes = BlockPolicy<ExecutionSpace>::vector_length_max();
-  BlockPolicy<ExecutionSpace> policy(space, static_cast<int>(blocks), gpu_block / lanes, lanes);
-  policy.set_scratch_size(0, Kokkos::PerTeam(gpu_block / lanes * sizeof(Partial) + alignof(Partial)));
+  BlockPolicy<ExecutionSpace> policy(space, static_cast<int>(blocks), groups_per_block, warp_width);
+  policy.set_scratch_size(0, Kokkos::PerTeam(groups_per_block * sizeof(Partial) + alignof(Partial)));
   return policy;
 }
 
-/// Runs `body(thread, partial)` on each of a block's `gpu_block` threads, then `sink(joined, lane)` on
-/// each lane of its first sub-group. At most once per kernel.
-template <class Team, class Monoid, class Body, class Sink>
-KOKKOS_FORCEINLINE_FUNCTION void join_over_block(Team const& team, Monoid const& monoid, Body const& body,
-                                                 Sink const& sink) {
+/// Runs `body(worker, partial)` on the threads of `team`, which is block `block` of the `blocks` that share a
+/// job, and posts the join of their partials to the slot of its league rank. At most once per kernel.
+template <class Team, class Monoid, class Body>
+KOKKOS_FORCEINLINE_FUNCTION void post_block_result(Team const& team, int block, int blocks,
+                                                   Monoid const& monoid, Body const& body,
+                                                   MailSlots const& mail) {
   using Partial = typename Monoid::value_type;
-  using Reducer = JoiningReducer<Partial, Kokkos::HostSpace, Monoid>;
-  int const groups = team.team_size();
-  int const lanes = gpu_block / groups;
-  auto* const of_group =
-      static_cast<Partial*>(team.team_shmem().get_shmem_aligned(groups * sizeof(Partial), alignof(Partial)));
+  Subgroup<warp_width> const group;
+  auto* const of_group = static_cast<Partial*>(
+      team.team_shmem().get_shmem_aligned(groups_per_block * sizeof(Partial), alignof(Partial)));
 
-  Partial joined;
-  Kokkos::parallel_reduce(
-      Kokkos::ThreadVectorRange(team, lanes),
-      [&](int lane, Partial& partial) { body(team.team_rank() * lanes + lane, partial); },
-      Reducer(joined, monoid));
-  Kokkos::single(Kokkos::PerThread(team), [&] { of_group[team.team_rank()] = joined; });
+  auto partials = group.map([&](int lane) {
+    Partial partial = monoid.identity();
+    int const rank = block * gpu_block + team.team_rank() * warp_width + lane;
+    body(Worker{rank, std::int64_t{blocks} * gpu_block}, partial);
+    return partial;
+  });
+  join_lanes(group, monoid, partials, warp_width);
+  group.for_each([&](Lane lane) {
+    if (lane == 0) of_group[team.team_rank()] = partials[lane];
+  });
   team.team_barrier();
   if (team.team_rank() != 0) return;
-  Kokkos::parallel_reduce(
-      Kokkos::ThreadVectorRange(team, groups),
-      [&](int group, Partial& partial) { monoid.join(partial, of_group[group]); }, Reducer(joined, monoid));
-  Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, lanes), [&](int lane) { sink(joined, lane); });
+  partials = group.map([&](int lane) { return of_group[lane % groups_per_block]; });
+  join_lanes(group, monoid, partials, groups_per_block);
+  partials = group.shuffle(partials, [](int) { return 0; });
+  group.for_each([&](Lane lane) { mail.post(team.league_rank(), partials[lane], lane); });
 }
 
 }  // namespace locus::detail
