@@ -6,6 +6,7 @@ locus_host_target(locus_bench_harness)
 
 add_executable(locus-bench
   main.cpp
+  many_answers_bench.cpp
   search_bench.cpp
   toolbox_bench.cpp)
 target_link_libraries(locus-bench PRIVATE locus::locus locus_bench_harness)

@@ -7,6 +7,7 @@
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
 #endif
 
 #include <cstddef>
@@ -48,6 +49,27 @@ void add_cub_search([[maybe_unused]] Race& race, [[maybe_unused]] std::vector<Ko
                                               cudaMemcpyDeviceToHost, stream);
                               cudaStreamSynchronize(stream);
                             }
+                          }});
+#endif
+}
+
+/// Adds "CUB" to a race for the minimum of each segment, where there is CUDA. Its answers take 8 bytes each.
+inline void add_cub_segments([[maybe_unused]] Race& race, [[maybe_unused]] Kokkos::View<float*> const& values,
+                             [[maybe_unused]] Kokkos::View<int*> const& offsets) {
+#ifdef KOKKOS_ENABLE_CUDA
+  int const segments = static_cast<int>(offsets.size()) - 1;
+  Kokkos::View<std::int64_t*> const answers("answers", segments);
+  auto const run = [=](void* scratch, std::size_t& bytes) {
+    cub::DeviceSegmentedReduce::ArgMin(scratch, bytes, values.data(),
+                                       reinterpret_cast<cub::KeyValuePair<int, float>*>(answers.data()),
+                                       segments, offsets.data(), offsets.data() + 1, Space().cuda_stream());
+  };
+  std::size_t bytes = 0;
+  run(nullptr, bytes);
+  Kokkos::View<char*> const scratch("scratch", bytes);
+  race.runners.push_back({"CUB", [=]() mutable {
+                            run(scratch.data(), bytes);
+                            Space().fence();
                           }});
 #endif
 }

@@ -3,7 +3,7 @@ target_include_directories(search_reference PRIVATE ${PROJECT_SOURCE_DIR}/tests 
   ${PROJECT_SOURCE_DIR}/reducers/include)
 locus_host_target(search_reference)
 
-locus_add_test(reductions_test SOURCES reducers_test.cpp minloc_test.cpp field_test.cpp
+locus_add_test(reductions_test SOURCES reducers_test.cpp minloc_test.cpp field_test.cpp segmented_test.cpp top_k_test.cpp
   LIBRARIES locus::locus search_reference)
 locus_add_test(arrays_test SOURCES arrays_test.cpp LIBRARIES locus::locus)
 target_compile_options(arrays_test PRIVATE -O1)  # It has many small kernels to compile.

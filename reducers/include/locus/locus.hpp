@@ -12,12 +12,15 @@
 #include <locus/field_view.hpp>
 #include <locus/histogram.hpp>
 #include <locus/minloc.hpp>
+#include <locus/minloc_each.hpp>
 #include <locus/neighbourhood.hpp>
 #include <locus/non_finite.hpp>
 #include <locus/range.hpp>
 #include <locus/reduce.hpp>
 #include <locus/reduce_sites.hpp>
 #include <locus/reducers.hpp>
+#include <locus/segmented.hpp>
 #include <locus/statistics.hpp>
 #include <locus/subgroup.hpp>
 #include <locus/sum.hpp>
+#include <locus/top_k.hpp>

@@ -51,6 +51,13 @@
 #define LOCUS_KEEP_ROLLED
 #endif
 
+/// Keeps g++ from unrolling the following short loop before it can vectorise it.
+#if defined(__clang__) || defined(__CUDACC__)
+#define LOCUS_KEEP_LOOP
+#else
+#define LOCUS_KEEP_LOOP _Pragma("GCC unroll 1")
+#endif
+
 namespace locus {
 
 /// Host memory that the GPU reads and writes directly. Plain host memory in a build without a GPU.
@@ -130,6 +137,17 @@ ExecutionSpace another_instance(ExecutionSpace const& space) {
   if constexpr (!is_host_space<ExecutionSpace>) return Kokkos::Experimental::partition_space(space, 1, 1)[0];
 #endif
   return space;
+}
+
+/// What orders the kernels of a GPU instance. Null on the host.
+template <class ExecutionSpace>
+void const* stream_of([[maybe_unused]] ExecutionSpace const& space) {
+#if defined(KOKKOS_ENABLE_CUDA)
+  if constexpr (!is_host_space<ExecutionSpace>) return space.cuda_stream();
+#elif defined(KOKKOS_ENABLE_HIP)
+  if constexpr (!is_host_space<ExecutionSpace>) return space.hip_stream();
+#endif
+  return nullptr;
 }
 
 /// A range with 64-bit indices. Kokkos's default is 32 bits wide on CUDA and HIP.

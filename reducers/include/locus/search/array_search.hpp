@@ -27,14 +27,17 @@ struct SearchAdder {
         [&](int k) { return tile.values[k]; }, [&](int k) { return tile.index(k); });
   }
 
+  /// The element at `begin` counts as having index `begin - origin`.
   template <class Array>
-  void add_range([[maybe_unused]] Partial& partial, [[maybe_unused]] Array const& array,
-                 [[maybe_unused]] std::int64_t begin, [[maybe_unused]] std::int64_t end) const {
-#if !LOCUS_DEVICE_PASS
-    auto const range = [&](std::int64_t stride) {
-      return Box{{begin * stride, begin}, {{end - begin, stride, 1}}};
+  void add_range([[maybe_unused]] Partial& partial, [[maybe_unused]] Array const& array, std::int64_t begin,
+                 std::int64_t end, std::int64_t origin = 0) const {
+    [[maybe_unused]] auto const range = [&](std::int64_t stride) {
+      return Box{{begin * stride, begin - origin}, {{end - begin, stride, 1}}};
     };
+#if !LOCUS_DEVICE_PASS
     if constexpr (is_strided_array<Array>) {
+      if (array.stride == 1 && search_short_row(partial, array.data + begin, end - begin, begin - origin))
+        return;
       search_on_cpu(partial, Memory<array_value_t<Array>>{array.data}, range(array.stride), rule,
                     Worker{0, 1});
     } else {

@@ -109,6 +109,26 @@ class DeferredSearch {
   Box pending_;
 };
 
+/// Updates `partial` with a short row, whose first value has `index`, without the set-up of a whole search.
+/// Returns false, having done nothing, if the row is too short or too long for that, or holds NaN.
+template <class Partial, class T>
+bool search_short_row([[maybe_unused]] Partial& partial, [[maybe_unused]] T const* row,
+                      [[maybe_unused]] std::int64_t length, [[maybe_unused]] std::int64_t index) {
+  if constexpr (fits_vectors<T>) {
+    if (length < CpuVector<T, narrow_vector_bytes>::lanes || length > panel_sites<T>) return false;
+    Bounds<T> const bounds = vector_bounds<Partial, false>(row, Box{{}, {{length, 1, 0}}});
+    if (bounds.has_nan) return false;
+    auto const locate = [&](auto& best, T bound) {
+      std::int64_t const place =
+          std::find(row + skip_unequal(row, length, bound), row + length - 1, bound) - row;
+      best.update(row[place], index + place);
+    };
+    if constexpr (seeks<Partial, Goal::min>) locate(part<Goal::min>(partial), bounds.min);
+    if constexpr (seeks<Partial, Goal::max>) locate(part<Goal::max>(partial), bounds.max);
+  }
+  return fits_vectors<T>;
+}
+
 /// Updates `partial` with `worker`'s share of `box`, whose values `source` gives by offset.
 template <class Partial, class Source>
 void search_on_cpu(Partial& partial, Source const& source, Box const& box, NanRule rule,

@@ -1,7 +1,8 @@
 #pragma once
 
-// The trailing arguments of a search, which come in any order.
+// Checks the arguments of a search, and picks out its options, which come in any order.
 
+#include <locus/core/kokkos_compat.hpp>
 #include <locus/lattice.hpp>
 #include <locus/origin.hpp>
 #include <locus/reducers/extremum.hpp>
@@ -9,6 +10,15 @@
 #include <type_traits>
 
 namespace locus::detail {
+
+template <class ExecutionSpace, class T>
+constexpr void require_searchable() {
+  static_assert(Kokkos::is_execution_space<ExecutionSpace>::value,
+                "locus: the first argument must be an execution space instance");
+  static_assert(std::is_arithmetic_v<T>, "locus: the values must be integers or floating-point numbers");
+  static_assert(is_host_space<ExecutionSpace> || !std::is_same_v<T, long double>,
+                "locus: a GPU has no long double");
+}
 
 template <class Option, class... Options>
 inline constexpr int times_given = (0 + ... + (std::is_same_v<Option, Options> ? 1 : 0));

@@ -30,34 +30,78 @@ KOKKOS_FORCEINLINE_FUNCTION Best<T, goal>& part(Extrema<T>& partial) {
   }
 }
 
-/// The best of the values offered so far, and its place among them.
-template <class T, Goal goal, NanRule rule>
-struct Leader {
-  T value;
-  int place = 0;
+/// What a `Partial` seeks among the values offered so far, and its place among them.
+template <class Partial>
+struct Leader;
 
-  KOKKOS_FORCEINLINE_FUNCTION void offer(T later, int later_place) {
-    bool wins = beats<goal>(later, value);
+template <class T, Goal goal>
+struct Leader<Best<T, goal>> {
+  T value;
+  int place;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Leader of(T value, int place) { return {value, place}; }
+
+  /// Considers the leader of values that come later. With `restart`, forgets those before.
+  template <NanRule rule>
+  KOKKOS_FORCEINLINE_FUNCTION void offer(Leader const& later, bool restart = false) {
+    bool wins = beats<goal>(later.value, value);
     if constexpr (rule == NanRule::skip) {
-      bool const better = goal == Goal::min ? later < value : later > value;
-      wins = is_nan(value) || (better && !(compiler_ignores_nan && is_nan(later)));
+      bool const better = goal == Goal::min ? later.value < value : later.value > value;
+      wins = is_nan(value) || (better && !(compiler_ignores_nan && is_nan(later.value)));
     }
-    value = wins ? later : value;
-    place = wins ? later_place : place;
+    keep_if(wins | restart, later);
+  }
+
+  /// The same, in a shorter chain of instructions, if neither is NaN.
+  KOKKOS_FORCEINLINE_FUNCTION void offer_number(Leader const& later) {
+    keep_if(goal == Goal::min ? later.value < value : later.value > value, later);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void keep_if(bool wins, Leader const& later) {
+    value = wins ? later.value : value;
+    place = wins ? later.place : place;
+  }
+
+  template <class IndexAt>
+  KOKKOS_FORCEINLINE_FUNCTION void report(Best<T, goal>& partial, NanRule rule,
+                                          IndexAt const& index_at) const {
+    partial.update(value, index_at(place), rule);
+  }
+};
+
+template <class T>
+struct Leader<Extrema<T>> {
+  Leader<Minimum<T>> lowest;
+  Leader<Maximum<T>> highest;
+
+  KOKKOS_FORCEINLINE_FUNCTION static Leader of(T value, int place) {
+    return {{value, place}, {value, place}};
+  }
+
+  template <NanRule rule>
+  KOKKOS_FORCEINLINE_FUNCTION void offer(Leader const& later, bool restart = false) {
+    lowest.template offer<rule>(later.lowest, restart);
+    highest.template offer<rule>(later.highest, restart);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void offer_number(Leader const& later) {
+    lowest.offer_number(later.lowest);
+    highest.offer_number(later.highest);
+  }
+
+  template <class IndexAt>
+  KOKKOS_FORCEINLINE_FUNCTION void report(Extrema<T>& partial, NanRule rule, IndexAt const& index_at) const {
+    lowest.report(partial.min, rule, index_at);
+    highest.report(partial.max, rule, index_at);
   }
 };
 
 template <NanRule rule, class Partial, class Count, class ValueAt, class IndexAt>
 KOKKOS_FORCEINLINE_FUNCTION void scan_under(Partial& partial, Count count, ValueAt const& value_at,
                                             IndexAt const& index_at) {
-  using T = typename Partial::element_type;
-  T const first = value_at(0);
-  Leader<T, Goal::min, rule> lowest{first};
-  Leader<T, Goal::max, rule> highest{first};
+  auto leader = Leader<Partial>::of(value_at(0), 0);
   auto const offer = [&](int place) {
-    T const value = value_at(place);
-    if constexpr (seeks<Partial, Goal::min>) lowest.offer(value, place);
-    if constexpr (seeks<Partial, Goal::max>) highest.offer(value, place);
+    leader.template offer<rule>(Leader<Partial>::of(value_at(place), place));
   };
   if constexpr (std::is_integral_v<Count>) {
     for (int place = 1; place < count; ++place) offer(place);
@@ -65,10 +109,7 @@ KOKKOS_FORCEINLINE_FUNCTION void scan_under(Partial& partial, Count count, Value
     LOCUS_UNROLL
     for (int place = 1; place < Count::value; ++place) offer(place);
   }
-  if constexpr (seeks<Partial, Goal::min>)
-    part<Goal::min>(partial).update(lowest.value, index_at(lowest.place), rule);
-  if constexpr (seeks<Partial, Goal::max>)
-    part<Goal::max>(partial).update(highest.value, index_at(highest.place), rule);
+  leader.report(partial, rule, index_at);
 }
 
 /// Updates `partial` with `value_at(k)` at `index_at(k)` for k in [0, count), given that `index_at`

@@ -5,26 +5,17 @@
 #include <locus/core/array_traits.hpp>
 #include <locus/core/box.hpp>
 #include <locus/field.hpp>
+#include <locus/launch/result_view.hpp>
 #include <locus/launch/tiled_reduce.hpp>
 #include <locus/reducers/site_extremum.hpp>
 #include <locus/search/array_search.hpp>
 #include <locus/search/box_search.hpp>
 #include <locus/search/options.hpp>
 
-#include <stdexcept>
 #include <string>
 #include <type_traits>
 
 namespace locus::detail {
-
-template <class ExecutionSpace, class T>
-constexpr void require_searchable() {
-  static_assert(Kokkos::is_execution_space<ExecutionSpace>::value,
-                "locus: the first argument must be an execution space instance");
-  static_assert(std::is_arithmetic_v<T>, "locus: the values must be integers or floating-point numbers");
-  static_assert(is_host_space<ExecutionSpace> || !std::is_same_v<T, long double>,
-                "locus: a GPU has no long double");
-}
 
 /// Turns a partial result into the answer for an array.
 struct WithoutSite {
@@ -77,33 +68,56 @@ auto launch_search(std::string const& label, ExecutionSpace const& space, Worklo
   if constexpr (std::is_same_v<Result, Wait>) {
     return finish(reduce_workers(label, space, load, SelfJoining<Partial>{}, body));
   } else {
-    static_assert(view_rank<Result> == 0 && std::is_same_v<typename Result::value_type, Answer>,
-                  "locus: the result must be a rank-0 View of the type that the waiting form returns");
-    static_assert(can_access<ExecutionSpace, typename Result::memory_space>,
-                  "locus: the execution space cannot write the result");
-    if (result.data() == nullptr) throw std::invalid_argument(label + ": the result View is not allocated");
-    reduce_workers_into(label, space, load, SelfJoining<Partial>{}, body,
-                        StoreAnswer<Answer, Finish>{result.data(), finish});
+    reduce_workers_into(
+        label, space, load, SelfJoining<Partial>{}, body,
+        StoreAnswer<Answer, Finish>{result_address<ExecutionSpace, Answer>(label, result), finish});
   }
 }
 
-template <template <class> class PartialOf, class ExecutionSpace, class View, class Result, class... Options>
-auto search_view(std::string const& label, ExecutionSpace const& space, View const& view,
-                 Result const& result, Options const&... options) {
+/// What a launch needs, and what turns its result into the answer.
+template <class SoughtPartial, class Body, class Finish>
+struct SearchJob {
+  using Partial = SoughtPartial;
+  using Answer = std::invoke_result_t<Finish, Partial>;
+
+  Workload load;
+  Body body;
+  Finish finish;
+};
+
+template <template <class> class PartialOf, class ExecutionSpace, class View, class... Options>
+auto view_job(View const& view, Options const&... options) {
   constexpr int D = view_rank<View>;
   using T = typename View::non_const_value_type;
   require_searchable<ExecutionSpace, T>();
   static_assert(D >= 1 && D <= max_dimensions, "locus: a View to search has rank 1 to 5");
-  static_assert(can_read<ExecutionSpace, View>, "locus: the execution space cannot read the values");
   static_assert(OneEachOf<NanRule, Parity, Origin<D>>::template admits<Options...>,
                 "locus: the options are skip_nan, a parity and an origin of the View's rank, once each");
   Origin<D> const origin = option_or(Origin<D>{}, options...);
   Numbering<D> const numbering = numbering_of(extents_of(view), origin);
   Box const box = box_of(view, origin.site, numbering, option_or(Parity::all, options...));
-  BoxSearch<ExecutionSpace, PartialOf<T>, Memory<T>> const body{
-      {view.data()}, box, option_or(NanRule::first_wins, options...)};
+  using Body = BoxSearch<ExecutionSpace, PartialOf<T>, Memory<T>>;
+  Body const body{{view.data()}, box, option_or(NanRule::first_wins, options...)};
   Workload const load{body.gpu_threads(), box.volume() * static_cast<std::int64_t>(sizeof(T))};
-  return launch_search<PartialOf<T>>(label, space, load, body, WithSite<D>{numbering}, result);
+  return SearchJob<PartialOf<T>, Body, WithSite<D>>{load, body, {numbering}};
+}
+
+/// The job of searching an array, or a View as a field.
+template <template <class> class PartialOf, class ExecutionSpace, class Values, class... Options>
+auto search_job(Values const& values, Options const&... options) {
+  static_assert(can_read<ExecutionSpace, Values>, "locus: the execution space cannot read the values");
+  constexpr bool array_options = OneEachOf<NanRule>::admits<Options...>;
+  if constexpr (is_view<Values> && !(is_array<Values> && array_options)) {
+    return view_job<PartialOf, ExecutionSpace>(values, options...);
+  } else {
+    static_assert(is_array<Values>, "locus: the values must be an array, a View or a Field");
+    static_assert(array_options, "locus: an array's only option is skip_nan");
+    require_searchable<ExecutionSpace, array_value_t<Values>>();
+    using Partial = PartialOf<array_value_t<Values>>;
+    using Body = ArrayBody<ExecutionSpace, Partial, decltype(for_kernel(values)), SearchAdder<Partial>>;
+    Body const body{for_kernel(values), {option_or(NanRule::first_wins, options...)}};
+    return SearchJob<Partial, Body, WithoutSite>{workload_of(body.array), body, {}};
+  }
 }
 
 /// Defined in fields/field_search.hpp.
@@ -116,21 +130,14 @@ template <template <class> class PartialOf, class ExecutionSpace, class Values, 
           class... Options>
 auto search_into(std::string const& label, ExecutionSpace const& space, Values const& values,
                  Result const& result, Options const&... options) {
-  constexpr bool array_options = OneEachOf<NanRule>::admits<Options...>;
   if constexpr (is_field<Values>) {
     return search_field<PartialOf>(label, space, values, result, options...);
-  } else if constexpr (is_view<Values> && !(is_array<Values> && array_options)) {
-    return search_view<PartialOf>(label, space, values, result, options...);
   } else {
-    static_assert(is_array<Values>, "locus: the values must be an array, a View or a Field");
-    static_assert(array_options, "locus: an array's only option is skip_nan");
-    using Partial = PartialOf<array_value_t<Values>>;
-    require_searchable<ExecutionSpace, array_value_t<Values>>();
-    return with_array_body<ExecutionSpace, Partial>(
-        values, SearchAdder<Partial>{option_or(NanRule::first_wins, options...)},
-        [&](Workload const& load, auto const& body) {
-          return launch_search<Partial>(label, space, load, body, WithoutSite{}, result);
-        });
+    return visit_array(values, [&](auto const& held) {
+      auto const job = search_job<PartialOf, ExecutionSpace>(held, options...);
+      return launch_search<typename decltype(job)::Partial>(label, space, job.load, job.body, job.finish,
+                                                            result);
+    });
   }
 }
 

@@ -1,0 +1,149 @@
+// The calls that give many answers at once: segments, top k, and lists of fields.
+
+#include "cub_peers.hpp"
+#include "harness.hpp"
+#include "inputs.hpp"
+
+#include <locus/minloc_each.hpp>
+#include <locus/segmented.hpp>
+#include <locus/top_k.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace locus::bench {
+
+constexpr int segmented_size = on_gpu ? 1 << 26 : 1 << 22;
+
+/// The length of a segment, given random bits.
+using Lengths = std::function<std::uint64_t(std::uint64_t)>;
+
+Kokkos::View<int*> make_offsets(Lengths const& lengths) {
+  std::vector<int> offsets{0};
+  while (offsets.back() < segmented_size) {
+    std::uint64_t const end = offsets.back() + lengths(random_bits(offsets.size()));
+    offsets.push_back(static_cast<int>(std::min<std::uint64_t>(end, segmented_size)));
+  }
+  Kokkos::View<int*> view("offsets", offsets.size());
+  Kokkos::deep_copy(view, Kokkos::View<int*, Kokkos::HostSpace>(offsets.data(), offsets.size()));
+  return view;
+}
+
+void minloc_by_a_thread_each(Kokkos::View<float*> const& values, Kokkos::View<int*> const& offsets,
+                             Kokkos::View<Extremum<float>*> const& results) {
+  Kokkos::parallel_for(
+      results.size(), KOKKOS_LAMBDA(int segment) {
+        int const begin = offsets(segment);
+        int const end = offsets(segment + 1);
+        float lowest = 3e38F;
+        int place = -1;
+        for (int i = begin; i < end; ++i) {
+          if (values(i) < lowest) {
+            lowest = values(i);
+            place = i - begin;
+          }
+        }
+        results(segment) = {lowest, place};
+      });
+  Space().fence();
+}
+
+void sum_by_a_thread_each(Kokkos::View<float*> const& values, Kokkos::View<int*> const& offsets,
+                          Kokkos::View<float*> const& results) {
+  Kokkos::parallel_for(
+      results.size(), KOKKOS_LAMBDA(int segment) {
+        float sum = 0;
+        for (int i = offsets(segment), end = offsets(segment + 1); i < end; ++i) sum += values(i);
+        results(segment) = sum;
+      });
+  Space().fence();
+}
+
+/// `with_peers` is false where a segment is so long that one GPU thread or block would take seconds.
+template <class Result>
+Race segment_race(Lengths const& lengths, bool with_peers) {
+  auto const values = make_values<float>(segmented_size);
+  auto const offsets = make_offsets(lengths);
+  Kokkos::View<Result*> const results("results", offsets.size() - 1);
+  Race race{static_cast<std::int64_t>(values.size() * sizeof(float) +
+                                      results.size() * (sizeof(int) + sizeof(Result))),
+            {}};
+  if constexpr (std::is_same_v<Result, float>) {
+    race.runners.push_back({"locus", [=] { segmented_sum(Space(), values, offsets, results); }});
+    if (with_peers)
+      race.runners.push_back({"thread each", [=] { sum_by_a_thread_each(values, offsets, results); }});
+  } else {
+    race.runners.push_back({"locus", [=] { segmented_minloc(Space(), values, offsets, results); }});
+    if (with_peers)
+      race.runners.push_back({"thread each", [=] { minloc_by_a_thread_each(values, offsets, results); }});
+    if (with_peers) add_cub_segments(race, values, offsets);
+  }
+  auto const as_many_bytes = make_values<float>(race.bytes / 4);
+  race.runners.push_back(
+      {"memory", [as_many_bytes, read = memory_limit(as_many_bytes.data(), race.bytes)] { read.run(); }});
+  return race;
+}
+
+void add_segment_races(std::string const& name, Lengths const& lengths, bool with_peers = true) {
+  add_race("segmented_minloc/" + name, [=] { return segment_race<Extremum<float>>(lengths, with_peers); });
+  add_race("segmented_sum/" + name, [=] { return segment_race<float>(lengths, with_peers); });
+}
+
+Race top_k_race(std::int64_t size, int k, Order order) {
+  auto const values = make_values<float>(size, order);
+  Race race{size * 4, {{"locus", [=] { keep(top_k(Space(), values, k)); }}}};
+  if (!on_gpu) {
+    race.runners.push_back({"std", [=, best = std::vector<float>(k)]() mutable {
+                              std::partial_sort_copy(values.data(), values.data() + size, best.begin(),
+                                                     best.end(), std::greater<>());
+                              keep(best[0]);
+                            }});
+  }
+  race.runners.push_back(memory_limit(values.data(), race.bytes));
+  return race;
+}
+
+template <class T>
+Race many_fields_race() {
+  std::vector<Field<T, 4>> fields;
+  std::vector<Kokkos::View<T*>> arrays;
+  for (int member = 0; member < 16; ++member) {
+    fields.emplace_back(Lattice<4>({16, 16, 16, 16}));
+    arrays.emplace_back(fields.back().view().data(), 1 << 16);
+    Kokkos::deep_copy(arrays.back(), make_values<T>(1 << 16));
+  }
+  Race race{sizeof(T) << 20U,
+            {{"locus", [=] { keep(minloc_each(Space(), fields)); }}, {"one by one", [=] {
+                                                                        for (auto const& field : fields)
+                                                                          keep(minloc(Space(), field));
+                                                                      }}}};
+  add_cub_search(race, arrays, false);
+  return race;
+}
+
+[[maybe_unused]] bool const many_answers_races = [] {
+  for (std::uint64_t const mean : {4, 16, 45, 128, 500, 2048}) {
+    add_segment_races("mean " + std::to_string(mean),
+                      [=](std::uint64_t bits) { return bits % (2 * mean + 1); });
+  }
+  add_segment_races("power law", [](std::uint64_t bits) { return (1U << 20U) / (1 + bits % (1U << 20U)); });
+  add_segment_races("mostly empty", [](std::uint64_t bits) { return bits % 64 == 0 ? bits / 64 % 1024 : 0; });
+  add_segment_races(
+      "one segment", [](std::uint64_t) { return segmented_size; }, !on_gpu);
+
+  constexpr std::int64_t large = on_gpu ? 1 << 28 : 1 << 26;
+  auto const add_top_k = [](std::int64_t size, int k, Order order) {
+    add_race("top_k/" + std::to_string(k) + " of " + name_of(size) + "/" + name_of(order),
+             [=] { return top_k_race(size, k, order); });
+  };
+  for (int const k : {16, 1024}) {
+    for (std::int64_t const size : {std::int64_t{1} << 20, large}) add_top_k(size, k, Order::random);
+    for (Order const order : {Order::sorted, Order::constant}) add_top_k(on_gpu ? large : 1 << 20, k, order);
+  }
+  add_race("minloc_each/16 fields of 16^4", many_fields_race<float>);
+  return true;
+}();
+
+}  // namespace locus::bench

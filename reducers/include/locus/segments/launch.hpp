@@ -1,0 +1,175 @@
+#pragma once
+
+#include <locus/core/subgroup/launch.hpp>
+#include <locus/launch/kernel_array.hpp>
+#include <locus/launch/reduce_workers.hpp>
+#include <locus/launch/result_views.hpp>
+#include <locus/launch/scratch.hpp>
+#include <locus/reducers/extremum.hpp>
+#include <locus/segments/kernels.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace locus {
+
+/// Whether a call that writes its answers to a View returns only once they are there.
+enum class Waiting : unsigned char { wait, no_wait };
+inline constexpr Waiting no_wait = Waiting::no_wait;
+
+namespace detail {
+
+template <class Job>
+struct SerialShareKernel {
+  Job job;
+
+  KOKKOS_INLINE_FUNCTION void operator()([[maybe_unused]] std::int64_t share) const {
+    LOCUS_IF_ON_HOST((job.reduce_share_serially(share);))
+  }
+};
+
+/// Few enough that their shared memory stays within the 48 KiB that every GPU gives a team.
+inline constexpr int segment_team_threads = 128;
+
+template <class Job, int Width>
+struct ShareKernel {
+  using Room = typename Job::template Room<Width>;
+  static constexpr int team_size = segment_team_threads / Width;
+
+  Job job;
+  std::int64_t shares;
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Team const& team) const {
+    std::int64_t const share = std::int64_t{team.league_rank()} * team_size + team.team_rank();
+    auto* const rooms =
+        static_cast<Room*>(team.team_shmem().get_shmem_aligned(team_size * sizeof(Room), alignof(Room)));
+    if (share < shares) job.reduce_share(Subgroup<Width>(), rooms[team.team_rank()], share);
+  }
+};
+
+template <class Job, int Width>
+struct CutKernel {
+  Job job;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Subgroup<Width> const& group, std::int64_t first_share) const {
+    job.join_cuts(group, first_share);
+  }
+};
+
+/// Finds the first offset that is negative, below the one before it, or past the end.
+template <class Offsets>
+struct WrongOffsetSearch {
+  Offsets offsets;
+  std::int64_t elements;
+
+  struct Finding {
+    std::int64_t place = INT64_MAX;
+    std::int64_t offset = 0;
+    std::int64_t previous = 0;
+
+    KOKKOS_INLINE_FUNCTION void join(Finding const& other) {
+      if (other.place < place) *this = other;
+    }
+  };
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t place, Finding& first) const {
+    Finding const here{place, static_cast<std::int64_t>(offsets(place)),
+                       place > 0 ? static_cast<std::int64_t>(offsets(place - 1)) : 0};
+    if (here.offset < here.previous || here.offset > elements) first.join(here);
+  }
+};
+
+template <class ExecutionSpace, class Offsets>
+[[noreturn]] void refuse_offsets(std::string const& label, ExecutionSpace const& space,
+                                 Offsets const& offsets, std::int64_t elements) {
+  using Finding = typename WrongOffsetSearch<Offsets>::Finding;
+  Finding wrong;
+  Kokkos::parallel_reduce(label, RangePolicy<ExecutionSpace>(space, 0, array_size(offsets)),
+                          WrongOffsetSearch<Offsets>{offsets, elements}, JoiningReducer<Finding>(wrong));
+  std::string const cause = wrong.offset > elements
+                                ? "past the end of the " + std::to_string(elements) + " values"
+                            : wrong.offset < 0 ? "negative"
+                                               : "below the " + std::to_string(wrong.previous) + " before it";
+  throw std::invalid_argument(label + ": offsets(" + std::to_string(wrong.place) + ") is " +
+                              std::to_string(wrong.offset) + ", " + cause);
+}
+
+/// `Width` lanes take a share, or with a width of 1 a CPU thread does.
+template <int Width, class ExecutionSpace>
+std::int64_t share_size(ExecutionSpace const& space, std::int64_t cost) {
+  // More shares than run at once, since their costs are only estimates.
+  std::int64_t const shares =
+      is_host_space<ExecutionSpace> ? 32 * space.concurrency() : space.concurrency() / Width;
+  return std::clamp<std::int64_t>(divide_up(cost, shares), Width == 1 ? 1 << 14 : 16 * Width, 1 << 28);
+}
+
+template <int Width, class ExecutionSpace, class Job>
+void launch_segmented_job(std::string const& label, ExecutionSpace const& space, Job job) {
+  auto& partition = job.partition;
+  partition.share_size = share_size<Width>(space, partition.elements + segment_cost * partition.segments);
+  std::int64_t const shares = partition.shares();
+  Scratch<ExecutionSpace> const scratch(space, shares * sizeof(*job.cuts));
+  job.cuts = scratch.template as<Cut<typename Job::Partial>>();
+  if constexpr (Width == 1) {
+    using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::Schedule<Kokkos::Dynamic>,
+                                       Kokkos::IndexType<std::int64_t>>;
+    Kokkos::parallel_for(label, Policy(space, 0, shares).set_chunk_size(1), SerialShareKernel<Job>{job});
+    fence(space, label);
+    for (std::int64_t share = 0; share < shares; ++share) job.join_cuts(Subgroup<1>(), share);
+  } else {
+    using Kernel = ShareKernel<Job, Width>;
+    // This only caps the registers. Asking for several teams per core would fail on a GPU with less shared
+    // memory.
+    using Bounds =
+        Kokkos::LaunchBounds<sizeof(typename Kernel::Room) <= std::size_t{160} * Width ? 1024 : 512>;
+    Kokkos::TeamPolicy<ExecutionSpace, Bounds> policy(
+        space, static_cast<int>(divide_up(shares, Kernel::team_size)), Kernel::team_size, Width);
+    policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::team_size * sizeof(typename Kernel::Room) +
+                                               alignof(typename Kernel::Room)));
+    Kokkos::parallel_for(label, policy, Kernel{job, shares});
+    if (shares > 1) for_each_subgroup<Width>(label, space, shares, CutKernel<Job, Width>{job});
+  }
+}
+
+template <class ExecutionSpace>
+inline constexpr int segment_lanes = is_host_space<ExecutionSpace> ? 1 : warp_width;
+
+template <int Width, class ExecutionSpace, class Values, class Offsets, class Results, class Reduction>
+void reduce_segments(std::string const& label, ExecutionSpace const& space, Values const& values,
+                     Offsets const& offsets, Results const& results, Reduction const& reduction,
+                     Waiting waiting) {
+  static_assert(is_array<Offsets> && std::is_integral_v<array_value_t<Offsets>>,
+                "locus: the offsets must be an array of integers");
+  static_assert(can_read<ExecutionSpace, Offsets>, "locus: the execution space cannot read the offsets");
+  require_results<ExecutionSpace, typename Reduction::Result, Results>();
+  std::int64_t const segments = array_size(results);
+  if (array_size(offsets) != segments + 1 && (segments > 0 || array_size(offsets) > 0)) {
+    throw std::invalid_argument(label + ": " + std::to_string(segments) + " results need " +
+                                std::to_string(segments + 1) + " offsets, but there are " +
+                                std::to_string(array_size(offsets)));
+  }
+  if (segments == 0) return;
+  with_kernel_array<ExecutionSpace>(values, [&](auto const& array) {
+    auto bounds = for_kernel(offsets);
+    using Job = SegmentedJob<std::decay_t<decltype(array)>, decltype(bounds), Reduction>;
+    Mailbox const mailbox;
+    launch_segmented_job<Width>(label, space,
+                                Job{array,
+                                    {bounds, segments, array_size(array), 0},
+                                    reduction,
+                                    results.data(),
+                                    static_cast<std::int64_t>(results.stride(0)),
+                                    nullptr,
+                                    waiting == no_wait ? MailSlots{} : mailbox.slots()});
+    if (waiting == no_wait) return;
+    fence(space, label);
+    if (mailbox.has_mail()) refuse_offsets(label, space, bounds, array_size(array));
+  });
+}
+
+}  // namespace detail
+}  // namespace locus
