@@ -32,7 +32,7 @@ KOKKOS_FORCEINLINE_FUNCTION Lanes<T, Width> shift_right(Subgroup<Width> const& g
 template <class T, int Width, class Combine = Plus, std::enable_if_t<!is_reducer<Combine>, int> = 0>
 KOKKOS_FORCEINLINE_FUNCTION T reduce(Subgroup<Width> const& group, Lanes<T, Width> values,
                                      Combine const& combine = {}, int count = Width) {
-  LOCUS_UNROLL_ON_DEVICE
+  LOCUS_UNROLL
   for (int distance = 1; distance < Width; distance *= 2) {
     group.for_each_pair(values, distance, [&](Lane lane, T const& higher) {
       if (lane + distance < count) values[lane] = combine(values[lane], higher);
