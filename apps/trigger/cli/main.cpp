@@ -21,10 +21,11 @@ constexpr char const* examples = R"help(Examples:
 A menu:
   [[line]]
   name = "ZMuMu"
-  for = "a, b in combinations(Muon, 2)" cut = "a.charge != b.charge and 60 < mass(a, b) < 120" minimize =
-    "abs(mass(a, b) - 91.19)"
+  for = "a, b in combinations(Muon, 2)"
+  cut = "a.charge != b.charge and 60 < mass(a, b) < 120"
+  minimize = "abs(mass(a, b) - 91.19)"
 
-    Exit status : 0 fine; 2 wrong usage, a wrong menu, or a file that cannot be read or written.)help";
+Exit status: 0 fine; 2 wrong usage, a wrong menu, or a file that cannot be read or written.)help";
 
 constexpr char const* files_help = "ROOT (TTree or RNTuple), Parquet, Arrow IPC or JSON Lines";
 
