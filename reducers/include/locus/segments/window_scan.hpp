@@ -36,7 +36,7 @@ struct WindowRoom {
   struct alignas(per_lane < 4 ? 4 : per_lane) Heads {
     std::uint32_t words[(per_lane + 3) / 4];
 
-    KOKKOS_FORCEINLINE_FUNCTION bool at(int k) const { return (words[k / 4] & 0xffU << (k % 4 * 8)) != 0; }
+    KOKKOS_FORCEINLINE_FUNCTION bool at(int k) const { return (words[k / 4] & 1U << (k % 4 * 8)) != 0; }
     KOKKOS_FORCEINLINE_FUNCTION void set(unsigned k) { reinterpret_cast<unsigned char*>(words)[k] = 1; }
   };
 
