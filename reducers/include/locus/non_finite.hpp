@@ -11,8 +11,6 @@ namespace locus {
 namespace detail {
 
 /// By the bits, so that it also works under -ffast-math.
-KOKKOS_FORCEINLINE_FUNCTION bool is_finite(double value) { return magnitude_bits(value) < infinity_bits; }
-
 /// A value's first component that is not finite, if it has one.
 struct WorstComponent {
   template <class Value>

@@ -17,8 +17,6 @@
 
 namespace locus::detail {
 
-KOKKOS_FORCEINLINE_FUNCTION bool is_finite(double value) { return magnitude_bits(value) < infinity_bits; }
-
 /// Adds `term` to `sum`, and returns what rounding lost: Knuth's TwoSum.
 KOKKOS_FORCEINLINE_FUNCTION double add_and_get_error(double& sum, double term) {
   double const before = sum;

@@ -17,6 +17,8 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t magnitude_bits(double value) {
   return bit_cast<std::int64_t>(value) & INT64_MAX;
 }
 
+KOKKOS_FORCEINLINE_FUNCTION bool is_finite(double value) { return magnitude_bits(value) < infinity_bits; }
+
 /// Room for 2^63 doubles, with a digit to spare below the smallest for rounding quotients.
 using SumDigits = FixedPoint<-1074 - 32, 69>;
 
