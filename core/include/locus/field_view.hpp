@@ -70,6 +70,7 @@ inline constexpr bool is_field<FieldView<Layout, Source, MemorySpace>> = true;
 template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space, class T, class Layout>
 FieldView<Layout, detail::Elements<T>, MemorySpace> borrow(T const* data, Layout const& layout,
                                                            std::int64_t site_bytes = sizeof(T)) {
+  // NOLINTNEXTLINE(misc-redundant-expression): clang-tidy takes sizeof for alignof.
   constexpr std::int64_t alignment = std::is_arithmetic_v<T> ? sizeof(T) : alignof(T);
   if (site_bytes % alignment != 0 || reinterpret_cast<std::uintptr_t>(data) % alignof(T) != 0) {
     throw std::invalid_argument("locus::borrow: the address and the site stride of " +
