@@ -25,6 +25,15 @@ struct Elements {
   KOKKOS_FORCEINLINE_FUNCTION T const& operator()(std::int64_t position) const {
     return *reinterpret_cast<T const*>(reinterpret_cast<char const*>(data) + position * bytes);
   }
+
+  /// If values lie side by side, `dense` reads them in a way that a compiler can vectorise.
+  bool is_dense() const { return bytes == sizeof(T); }
+  T const& dense(std::int64_t position) const { return data[position]; }
+
+  /// Asks the CPU for the memory that a walk through `position` will reach soon.
+  void prefetch(std::int64_t position) const {
+    __builtin_prefetch(reinterpret_cast<char const*>(data + position) + 16384, 0, 2);
+  }
 };
 
 template <class Source, class Function>
@@ -35,6 +44,13 @@ struct Derived {
   template <class Position>
   KOKKOS_FORCEINLINE_FUNCTION auto operator()(Position const& position) const {
     return function(source(position));
+  }
+
+  bool is_dense() const { return source.is_dense(); }
+  void prefetch(std::int64_t position) const { source.prefetch(position); }
+  template <class Position>
+  auto dense(Position position) const {
+    return function(source.dense(position));
   }
 };
 
@@ -77,8 +93,7 @@ FieldView<Layout, detail::Elements<T>, MemorySpace> borrow(T const* data, Layout
                                 std::to_string(site_bytes) + " bytes must be multiples of " +
                                 std::to_string(alignment));
   }
-  if (data == nullptr && layout.lattice().share().volume() > 0 &&
-      layout.sites(layout.lattice().share(), all).size() > 0)
+  if (data == nullptr && layout.lattice().share().count(layout.held()) > 0)
     throw std::invalid_argument("locus::borrow: this rank has sites, but the data are null");
   return {layout, {data, site_bytes}};
 }

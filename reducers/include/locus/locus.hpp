@@ -15,11 +15,13 @@
 #include <locus/minloc_each.hpp>
 #include <locus/neighbourhood.hpp>
 #include <locus/non_finite.hpp>
+#include <locus/peaks.hpp>
 #include <locus/range.hpp>
 #include <locus/reduce.hpp>
 #include <locus/reduce_sites.hpp>
 #include <locus/reducers.hpp>
 #include <locus/segmented.hpp>
+#include <locus/slices.hpp>
 #include <locus/statistics.hpp>
 #include <locus/subgroup.hpp>
 #include <locus/sum.hpp>

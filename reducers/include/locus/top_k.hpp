@@ -10,6 +10,7 @@
 // given as a last argument, and ties by lowest index. If fewer than k elements count, the vector is shorter,
 // and the rest of the View is "not found". Throws `std::invalid_argument` unless k is in [0, 2^30].
 
+#include <locus/core/is_field.hpp>
 #include <locus/launch/kernel_array.hpp>
 #include <locus/launch/result_views.hpp>
 #include <locus/search/options.hpp>
@@ -79,14 +80,14 @@ auto select_best(std::string const& label, ExecutionSpace const& space, Values c
 
 }  // namespace detail
 
-template <class ExecutionSpace, class Values, class CountOrResults>
+template <class ExecutionSpace, class Values, class CountOrResults, detail::UnlessField<Values> = 0>
 auto top_k(ExecutionSpace const& space, Values const& values, CountOrResults const& k_or_results,
            NanRule rule = NanRule::first_wins) {
   static std::string const label = "locus::top_k";
   return detail::select_best<Goal::max>(label, space, values, k_or_results, rule);
 }
 
-template <class ExecutionSpace, class Values, class CountOrResults>
+template <class ExecutionSpace, class Values, class CountOrResults, detail::UnlessField<Values> = 0>
 auto bottom_k(ExecutionSpace const& space, Values const& values, CountOrResults const& k_or_results,
               NanRule rule = NanRule::first_wins) {
   static std::string const label = "locus::bottom_k";

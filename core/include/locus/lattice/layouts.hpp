@@ -29,7 +29,7 @@ class LayoutBase {
   LOCUS_HOST_DEVICE Parity held() const { return held_; }
 
   /// The stored sites of `region` that have `parity`.
-  LOCUS_HOST_DEVICE Sites<D> sites(Region<D> const& region, Parity parity) const {
+  Sites<D> sites(Region<D> const& region, Parity parity) const {
     if (held_ == Parity::all || held_ == parity) return Sites<D>(region, parity);
     return Sites<D>(parity == Parity::all ? region : Region<D>{}, held_);
   }
@@ -113,13 +113,12 @@ template <int D>
 class EvenFirst : public detail::LayoutBase<D> {
  public:
   /// The odd sites follow the even ones directly.
-  explicit EvenFirst(Lattice<D> const& lattice)
-      : EvenFirst(lattice, Sites<D>(lattice.share(), even).size()) {}
+  explicit EvenFirst(Lattice<D> const& lattice) : EvenFirst(lattice, lattice.share().count(even)) {}
 
   /// Throws `std::invalid_argument` if the odd sites would overlap the even ones.
   EvenFirst(Lattice<D> const& lattice, std::int64_t odd_offset)
       : detail::LayoutBase<D>(lattice), odd_offset_(odd_offset) {
-    if (std::int64_t const evens = Sites<D>(lattice.share(), even).size(); odd_offset < evens) {
+    if (std::int64_t const evens = lattice.share().count(even); odd_offset < evens) {
       throw std::invalid_argument("locus::EvenFirst: the odd sites start at " + std::to_string(odd_offset) +
                                   ", among the " + std::to_string(evens) + " even ones");
     }

@@ -22,6 +22,11 @@ struct Region {
     return sites;
   }
 
+  /// The number of sites of `parity`.
+  LOCUS_HOST_DEVICE std::int64_t count(Parity parity) const {
+    return parity == Parity::all ? volume() : volume() / 2 + (parity_of(origin) == parity ? volume() % 2 : 0);
+  }
+
   LOCUS_HOST_DEVICE bool contains(Coordinates<D> const& site) const {
     bool inside = true;
     for (int axis = 0; axis < D; ++axis)

@@ -13,9 +13,10 @@ class Divider {
  public:
   Divider() = default;
 
-  LOCUS_HOST_DEVICE explicit Divider(std::int64_t divisor) {
-    if (divisor < 1 || divisor >= limit) return;
-    while ((std::int64_t{1} << (shift_ - 31)) < divisor) ++shift_;
+  explicit Divider(std::int64_t divisor) {
+    if (divisor == 1) factor_ = std::uint32_t{1} << 31U;
+    if (divisor <= 1 || divisor >= limit) return;
+    shift_ += 64 - __builtin_clzll(divisor - 1);
     factor_ = static_cast<std::uint32_t>(((std::uint64_t{1} << shift_) + divisor - 1) / divisor);
   }
 
@@ -42,18 +43,14 @@ class Sites {
  public:
   Sites() = default;
 
-  LOCUS_HOST_DEVICE explicit Sites(Region<D> const& region, Parity parity = Parity::all)
-      : region_(region), parity_(parity) {
+  explicit Sites(Region<D> const& region, Parity parity = Parity::all) : region_(region), parity_(parity) {
     for (int axis = 0; axis < D - 1; ++axis) dividers_[axis] = detail::Divider(region.extents[axis]);
   }
 
   LOCUS_HOST_DEVICE Region<D> const& region() const { return region_; }
   LOCUS_HOST_DEVICE Parity parity() const { return parity_; }
 
-  LOCUS_HOST_DEVICE std::int64_t size() const {
-    std::int64_t const volume = region_.volume();
-    return parity_ == Parity::all ? volume : volume / 2 + (counts(region_.origin) ? volume % 2 : 0);
-  }
+  LOCUS_HOST_DEVICE std::int64_t size() const { return region_.count(parity_); }
 
   LOCUS_HOST_DEVICE Coordinates<D> operator()(std::int64_t k) const {
     std::int64_t rest = k * step();
@@ -81,23 +78,35 @@ class Sites {
   /// Walks sites [begin, end) without dividing: `for (auto row = rows(begin, end); row.count > 0;
   /// next(row))`.
   LOCUS_HOST_DEVICE Row rows(std::int64_t begin, std::int64_t end) const {
-    return begin < end ? row_from((*this)(begin), end - begin) : Row{};
+    if (begin >= end) return {};
+    Row row{(*this)(begin), 0, end - begin};
+    measure(row);
+    return row;
   }
 
   LOCUS_HOST_DEVICE void next(Row& row) const {
     row.count = 0;
     if (row.left == 0) return;
+    if constexpr (D > 1) {
+      if (region_.extents[0] >= step() && row.first[1] + 1 < region_.end(1)) {  // As below, but sooner.
+        ++row.first[1];
+        row.first[0] = region_.origin[0] + ((row.first[0] - region_.origin[0] + 1) & (step() - 1));
+        return measure(row);
+      }
+    }
     row.first[0] = region_.end(0) - 1;
     do {
       advance(row.first);
     } while (!counts(row.first));
-    row = row_from(row.first, row.left);
+    measure(row);
   }
 
  private:
-  LOCUS_HOST_DEVICE Row row_from(Coordinates<D> const& site, std::int64_t wanted) const {
-    std::int64_t const in_row = (region_.end(0) - site[0] + step() - 1) >> (step() - 1);
-    return in_row < wanted ? Row{site, in_row, wanted - in_row} : Row{site, wanted, 0};
+  /// Moves the sites of the row that starts at `row.first` from `left` to `count`.
+  LOCUS_HOST_DEVICE void measure(Row& row) const {
+    std::int64_t const in_row = (region_.end(0) - row.first[0] + step() - 1) >> (step() - 1);
+    row.count = in_row < row.left ? in_row : row.left;
+    row.left -= row.count;
   }
 
   LOCUS_HOST_DEVICE bool counts(Coordinates<D> const& site) const {

@@ -75,14 +75,29 @@ struct SiteArray {
   __attribute__((noinline)) void copy(T* __restrict to, std::int64_t begin, std::int64_t count) const {
     int const step = sites.step();
     for (auto row = sites.rows(begin, begin + count); row.count > 0; to += row.count, sites.next(row)) {
-      if constexpr (is_strided<decltype(field.layout)> && is_plain<decltype(field.source)>) {
-        if (field.layout.strides()[0] * step * field.source.bytes == sizeof(T)) {
-          std::copy_n(&field(row.first), row.count, to);
+      if constexpr (is_strided<decltype(field.layout)>) {
+        if (field.layout.strides()[0] * step == 1 && field.source.is_dense()) {
+          std::int64_t const first = field.layout(row.first);
+          copy_dense(to, first, row.count);
           continue;
         }
       }
       for (std::int64_t k = 0; k < row.count; ++k) to[k] = field(shifted(row.first, 0, k * step));
     }
+  }
+
+  /// In blocks of a fixed length: rows are too short for the call to `memmove` that one loop would become.
+  void copy_dense(T* __restrict to, std::int64_t first, std::int64_t count) const {
+    constexpr int block = sizeof(T) <= 8 ? 8 : 1;
+    std::int64_t done = 0;
+    for (; done + block <= count; done += block) {
+      field.source.prefetch(first + done);
+      T values[block];
+      for (int k = 0; k < block; ++k) values[k] = field.source.dense(first + done + k);
+      LOCUS_UNROLL
+      for (int k = 0; k < block; ++k) to[done + k] = values[k];
+    }
+    for (; done < count; ++done) to[done] = field.source(first + done);
   }
 };
 

@@ -68,8 +68,9 @@ class Scratch {
   };
 
   static Pool& pool() {
-    static Pool shared;
-    return shared;
+    static auto* const shared =
+        new Pool;  // Never destroyed: `Kokkos::finalize` may run as the program exits.
+    return *shared;
   }
 
   std::list<Buffer> held_;
