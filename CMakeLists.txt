@@ -3,6 +3,7 @@ project(locus VERSION 0.1.0 DESCRIPTION "Where a field is extreme, and which eve
 
 option(LOCUS_BUILD_TRIGGER "Build locus::trigger and locus-trigger" ${PROJECT_IS_TOP_LEVEL})
 option(LOCUS_BUILD_LATTICE "Build locus-lattice, the gauge checker" ${PROJECT_IS_TOP_LEVEL})
+option(LOCUS_BUILD_C "Build locus::c, and locus::fortran if there is a Fortran compiler" ${PROJECT_IS_TOP_LEVEL})
 option(LOCUS_BUILD_TESTS "Build the tests and the examples" OFF)
 option(LOCUS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(LOCUS_NATIVE "Build locus's own programs for the processor at hand" OFF)

@@ -1,8 +1,38 @@
 # The parts of the library that are built when what they need is found.
 
+include(CheckCXXSourceCompiles)
+include(CheckLanguage)
+include(CMakePushCheckState)
+
 find_package(KokkosKernels QUIET)
 if(KokkosKernels_FOUND)
   add_subdirectory(reducers/algebra)
 else()
   message(STATUS "locus: no Kokkos Kernels, so no locus::algebra")
+endif()
+
+if(NOT LOCUS_BUILD_C)
+  return()
+endif()
+
+# A Kokkos built with its own defaults cannot be linked into a shared library.
+cmake_push_check_state(RESET)
+get_target_property(kokkos_library Kokkos::kokkoscore LOCATION)
+set(CMAKE_REQUIRED_LINK_OPTIONS -shared -Wl,--whole-archive,${kokkos_library},--no-whole-archive)
+set(CMAKE_REQUIRED_QUIET ON)
+string(MAKE_C_IDENTIFIER "LOCUS_CAN_SHARE_${kokkos_library}" can_share_kokkos)
+check_cxx_source_compiles("int main() {}" ${can_share_kokkos})
+cmake_pop_check_state()
+if(NOT ${can_share_kokkos})
+  message(STATUS "locus: no locus::c, which needs a Kokkos built with CMAKE_POSITION_INDEPENDENT_CODE or BUILD_SHARED_LIBS")
+  return()
+endif()
+add_subdirectory(reducers/c)
+
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  add_subdirectory(reducers/fortran)
+else()
+  unset(CMAKE_Fortran_COMPILER CACHE)  # So that the next run looks again.
+  message(STATUS "locus: no Fortran compiler, so no locus::fortran")
 endif()

@@ -12,4 +12,13 @@ run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${work}/build -DCMAKE_PREFI
 run(${CMAKE_COMMAND} --build ${work}/build)
 run(${work}/build/consumer)
 run(${work}/prefix/bin/locus-trigger check ${work}/prefix/${DATADIR}/locus/menus/demo.toml)
+
+# PLAIN names the C and Fortran programs that this build must support; LAUNCHER starts two ranks.
+if(PLAIN)
+  run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/plain -B ${work}/plain -DCMAKE_PREFIX_PATH=${work}/prefix OUTPUT_QUIET)
+  run(${CMAKE_COMMAND} --build ${work}/plain)
+endif()
+foreach(program IN LISTS PLAIN)
+  run(${LAUNCHER} ${work}/plain/${program})
+endforeach()
 file(REMOVE_RECURSE ${work})

@@ -5,6 +5,10 @@
 #include <locus/minloc.hpp>
 #include <locus/neighbourhood.hpp>
 
+#ifdef LOCUS_TEST_C
+#include <locus/locus.h>
+#endif
+
 namespace locus::test {
 namespace {
 
@@ -44,14 +48,15 @@ TEST(Layouts, AllGiveTheAnswerOfTheWholeField) {
   });
 }
 
+/// NaN is passed on as it is, since a GPU's arithmetic does not keep its sign.
 struct Negated {
-  KOKKOS_INLINE_FUNCTION double operator()(double value) const { return -value; }
+  KOKKOS_INLINE_FUNCTION double operator()(double value) const { return is_nan(value) ? value : -value; }
 };
 
 TEST(Layouts, ADerivedValueIsSearchedInPlace) {
   for_each_global_field([](GlobalField const& global) {
     GlobalField negated = global;
-    for (double& value : negated.values) value = -value;
+    for (double& value : negated.values) value = Negated{}(value);
     with_strided_layouts(global,
                          [&](auto const& field) { check_searches(negated, derived(field, Negated{})); });
   });
@@ -85,6 +90,32 @@ TEST(Layouts, ARegionOfAFieldKeepsItsGlobalSites) {
               global.extremes(region, odd, all, NanRule::first_wins));
   });
 }
+
+#ifdef LOCUS_TEST_C
+/// The consumer programs cover the rest of locus.h, in host memory.
+TEST(CInterface, ReadsTheCallersMemoryOnItsStreamBesideItsKokkos) {
+  Space const space = another_instance(Space());
+  Kokkos::View<float*> const memory("memory", std::size_t{1} << 22U);
+  std::int64_t const extents[] = {2048, 2048};
+  locus_field field = locus_describe(memory.data(), LOCUS_FLOAT, 2, extents);
+  field.memory = is_host_space<Space> ? LOCUS_HOST : LOCUS_DEVICE;
+  field.stream = const_cast<void*>(stream_of(space));
+  for (float const value : {2.0F, -3.0F}) {
+    Kokkos::deep_copy(space, memory, value);
+    locus_extremum found[2];
+    double sums[2048];
+    ASSERT_EQ(locus_maxloc(&field, LOCUS_ODD, found), LOCUS_OK) << locus_error();
+    EXPECT_EQ(describe(found[0].value, found[0].index), describe(value, 1));
+    ASSERT_EQ(locus_bottom_k(&field, LOCUS_EVEN, 2, found), LOCUS_OK) << locus_error();
+    EXPECT_EQ(describe(found[1].value, found[1].index), describe(value, 2));
+    ASSERT_EQ(locus_sum_per_slice(&field, LOCUS_ALL, 1, sums), LOCUS_OK) << locus_error();
+    EXPECT_EQ(std::count(sums, sums + 2048, 2048 * value), 2048);
+  }
+  EXPECT_EQ(locus_release_stream(field.stream), LOCUS_OK);
+  EXPECT_EQ(locus_finalize(), LOCUS_OK);
+  EXPECT_TRUE(Kokkos::is_initialized());
+}
+#endif
 
 TEST(Layouts, MistakesAreNamed) {
   Lattice<3> const lattice({2, 2, 1});

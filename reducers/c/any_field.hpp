@@ -1,0 +1,117 @@
+#pragma once
+
+// A described field as a `FieldView`: of its own types where speed matters most, and otherwise of one type
+// that serves all.
+
+#include "description.hpp"
+#include "runtime.hpp"
+
+#include <locus/field_view.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+
+struct locus_table {
+  locus::detail::Tabled<locus::c::D> layout;
+  int memory;
+  std::shared_ptr<void> storage;
+};
+
+namespace locus::c {
+
+using Table = detail::Tabled<D>;
+
+inline Table table_of(Description const& field) {
+  locus_table const& table = *required(field.raw.table, "the table");
+  Lattice<D> const& own = table.layout.lattice();
+  if (table.memory != field.raw.memory || own.extents() != field.lattice.extents() ||
+      !(own.share() == field.lattice.share()))
+    throw std::invalid_argument("the table was made for another lattice, box or kind of memory");
+  return {detail::LayoutBase<D>(field.lattice), table.layout.count, table.layout.entries,
+          table.layout.positions};
+}
+
+/// Calls `function(layout)`.
+template <class Function>
+auto with_layout(Description const& field, Function const& function) {
+  if (field.is_strided()) return function(field.strided());
+  return field.raw.order == LOCUS_TABLE ? function(table_of(field)) : function(field.even_first());
+}
+
+/// Any of the layouts, chosen at run time.
+class AnyLayout : public detail::LayoutBase<D> {
+ public:
+  AnyLayout(Strided<D> const& layout) : LayoutBase(layout), order_(LOCUS_STRIDED), strided_(layout) {}
+  AnyLayout(EvenFirst<D> const& layout) : LayoutBase(layout), order_(LOCUS_EVEN_FIRST), even_first_(layout) {}
+  AnyLayout(Table const& layout) : LayoutBase(layout), order_(LOCUS_TABLE), table_(layout) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t operator()(Coordinates<D> const& site) const {
+    return order_ == LOCUS_STRIDED ? strided_(site)
+           : order_ == LOCUS_TABLE ? table_(site)
+                                   : even_first_(site);
+  }
+
+ private:
+  int order_;
+  union {
+    Strided<D> strided_;
+    EvenFirst<D> even_first_;
+    Table table_;
+  };
+};
+
+/// The number that stands for a position, as a double, which holds every value of every type.
+struct AnySource {
+  char const* data;
+  std::int64_t site_bytes;
+  std::int64_t component_bytes;
+  int components;
+  int type;
+  int measure;
+
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(std::int64_t position) const {
+    char const* const site = data + position * site_bytes;
+    double const first = load(site);
+    if (measure == LOCUS_VALUE) return first;
+    if (measure == LOCUS_MODULUS && components == 1) return ::fabs(first);
+    double squares = first * first;
+    LOCUS_KEEP_ROLLED
+    for (int c = 1; c < components; ++c) {
+      double const value = load(site + c * component_bytes);
+      squares += value * value;
+    }
+    return measure == LOCUS_MODULUS ? ::sqrt(squares) : squares;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION double load(void const* at) const {
+    if (type == LOCUS_DOUBLE) return *static_cast<double const*>(at);
+    if (type == LOCUS_FLOAT) return *static_cast<float const*>(at);
+    return *static_cast<std::int32_t const*>(at);
+  }
+};
+
+/// The caller has said which space reads the data.
+template <class T, class Layout>
+auto typed_view(Description const& field, Layout const& layout) {
+  return borrow<Kokkos::AnonymousSpace>(static_cast<T const*>(field.raw.data), layout, field.site_bytes);
+}
+
+using AnyView = FieldView<AnyLayout, AnySource, Kokkos::AnonymousSpace>;
+
+inline AnyView any_view(Description const& field) {
+  locus_field const& raw = field.raw;
+  AnyLayout const layout = with_layout(field, [](AnyLayout const& any) { return any; });
+  // For their checks of the address and the stride.
+  if (raw.type == LOCUS_DOUBLE) {
+    typed_view<double>(field, layout);
+  } else {
+    typed_view<float>(field, layout);
+  }
+  return {layout,
+          {static_cast<char const*>(raw.data), field.site_bytes, field.component_bytes, raw.components,
+           raw.type, raw.measure}};
+}
+
+}  // namespace locus::c

@@ -1,0 +1,164 @@
+#include "description.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <string>
+#include <string_view>
+
+namespace locus::c {
+namespace {
+
+thread_local char last_error[512] = "no error";
+
+int axes_of(int dimensions) { return std::clamp(dimensions, 0, D); }
+
+/// The first `dimensions` of `given`, less `base`, and then `filler`.
+Coordinates<D> padded(std::int64_t const* given, int dimensions, std::int64_t filler, int base = 0) {
+  Coordinates<D> coordinates = uniform<D>(filler);
+  for (int axis = 0; axis < dimensions; ++axis)
+    coordinates[axis] = std::max(given[axis], INT64_MIN + 1) - base;
+  return coordinates;
+}
+
+void require_within(char const* name, std::int64_t value, std::int64_t lowest, std::int64_t highest,
+                    char const* expected) {
+  if (value < lowest || value > highest) refuse(name, value, expected);
+}
+
+locus_field const& checked(locus_field const& field) {
+  require_within("dimensions", field.dimensions, 1, D, "from 1 to 5");
+  require_within("type", field.type, LOCUS_FLOAT, LOCUS_INT32, "a locus_type");
+  require_within("memory", field.memory, LOCUS_HOST, LOCUS_DEVICE, "a locus_memory");
+  require_within("order", field.order, LOCUS_FIRST_FASTEST, LOCUS_TABLE, "a locus_order");
+  require_within("measure", field.measure, LOCUS_VALUE, LOCUS_SQUARED_NORM, "a locus_measure");
+  require_within("index_base", field.index_base, 0, 1, "0 or 1");
+  require_within("components", field.components, 1, field.measure == LOCUS_VALUE ? 1 : INT32_MAX,
+                 "1, or more with a modulus or squared norm");
+  for (int axis = 0; axis < field.dimensions && field.order > LOCUS_LAST_FASTEST; ++axis)
+    require_within("a number of ghost layers", field.ghosts[axis], 0, 0, "0 in this order");
+  return field;
+}
+
+Communicator ranks_of(locus_field const& field) {
+  if (field.is_split == 0) return {};
+#ifdef LOCUS_HAS_MPI
+  detail::mpi::require_running();
+  MPI_Comm comm = MPI_Comm_f2c(field.comm);
+  if (comm == MPI_Comm{}) refuse("comm", field.comm, "MPI_Comm_c2f of a communicator");
+  return comm;
+#else
+  throw Unsupported("the field is split over ranks, but locus was built without MPI");
+#endif
+}
+
+Region<D> region_of(locus_field const& field, std::int64_t const* origin, std::int64_t const* extents) {
+  return {padded(origin, field.dimensions, 0, field.index_base), padded(extents, field.dimensions, 1)};
+}
+
+}  // namespace
+
+locus_status report_exception(char const* function) noexcept {
+  auto const keep = [&](locus_status status, char const* text) {
+    std::snprintf(last_error, sizeof last_error, "%s: %s", function, text);
+    return status;
+  };
+  try {
+    throw;
+  } catch (Unsupported const& error) {
+    return keep(LOCUS_UNSUPPORTED, error.what());
+  } catch (std::logic_error const& error) {
+    return keep(LOCUS_INVALID_ARGUMENT, error.what());
+  } catch (std::bad_alloc const& error) {
+    return keep(LOCUS_OUT_OF_MEMORY, error.what());
+  } catch (std::exception const& error) {
+    // Kokkos throws a plain runtime_error.
+    bool const no_memory = std::string_view(error.what()).find("ailed to allocate") != std::string_view::npos;
+    return keep(no_memory ? LOCUS_OUT_OF_MEMORY : LOCUS_FAILED, error.what());
+  } catch (...) {
+    return keep(LOCUS_FAILED, "an unknown exception");
+  }
+}
+
+void refuse(char const* name, std::int64_t value, char const* expected) {
+  throw std::invalid_argument(std::string(name) + " is " + std::to_string(value) + ", but must be " +
+                              expected);
+}
+
+void refuse_null(char const* name) { throw std::invalid_argument(std::string(name) + " is NULL"); }
+
+Options::Options(int bits)
+    : parity((bits & LOCUS_EVEN) != 0  ? even
+             : (bits & LOCUS_ODD) != 0 ? odd
+                                       : all),
+      rule((bits & LOCUS_SKIP_NAN) != 0 ? skip_nan : NanRule::first_wins),
+      rank_local((bits & LOCUS_RANK_LOCAL) != 0) {
+  if (bits < 0 || bits >= 2 * LOCUS_RANK_LOCAL ||
+      (bits & (LOCUS_EVEN | LOCUS_ODD)) == (LOCUS_EVEN | LOCUS_ODD))
+    refuse("options", bits, "made of locus_options, with at most one parity");
+}
+
+Description::Description(locus_field const* field)
+    : raw(checked(*required(field, "the field"))),
+      lattice(padded(raw.extents, raw.dimensions, 1), ranks_of(raw),
+              region_of(raw, raw.origin, raw.local_extents)) {
+  std::int64_t const size = raw.type == LOCUS_DOUBLE ? 8 : 4;
+  component_bytes = raw.component_bytes != 0 ? raw.component_bytes : size;
+  site_bytes = raw.site_bytes != 0 ? raw.site_bytes : component_bytes == size ? raw.components * size : size;
+  if ((component_bytes & (size - 1)) != 0)
+    refuse("component_bytes", component_bytes, "a multiple of the type's size");
+}
+
+Strided<D> Description::strided() const {
+  if (raw.order == LOCUS_STRIDED) return {lattice, padded(raw.strides, raw.dimensions, 0)};
+  return detail::packed(lattice, padded(raw.ghosts, raw.dimensions, 0), raw.order == LOCUS_FIRST_FASTEST);
+}
+
+EvenFirst<D> Description::even_first() const {
+  if (raw.order != LOCUS_EVEN_FIRST) return {lattice, raw.order == LOCUS_EVEN_ONLY ? even : odd};
+  return raw.odd_offset != 0 ? EvenFirst<D>(lattice, raw.odd_offset) : EvenFirst<D>(lattice);
+}
+
+Region<D> Description::region(std::int64_t const* origin, std::int64_t const* extents) const {
+  return region_of(raw, required(origin, "origin"), required(extents, "extents"));
+}
+
+int Description::axis(int given) const {
+  require_within("axis", given, raw.index_base, raw.index_base + raw.dimensions - 1, "one of the field's");
+  return given - raw.index_base;
+}
+
+locus_extremum Description::answer(Extremum<double> const& best) const {
+  if (!best.found()) return {0, -1, {-1, -1, -1, -1, -1}, 0};
+  locus_extremum answer{best.value, best.index + raw.index_base, {}, 1};
+  Coordinates<D> const site = lattice.site(best.index);
+  for (int axis = 0; axis < D; ++axis) answer.site[axis] = site[axis] + raw.index_base;
+  return answer;
+}
+
+}  // namespace locus::c
+
+char const* locus_error() { return locus::c::last_error; }
+
+locus_field locus_describe(void const* data, int type, int dimensions, int64_t const* local_extents) {
+  locus_field field{};
+  field.data = data;
+  field.type = type;
+  field.dimensions = dimensions;
+  field.components = 1;
+  for (int axis = 0; axis < locus::c::axes_of(dimensions) && local_extents != nullptr; ++axis)
+    field.extents[axis] = field.local_extents[axis] = local_extents[axis];
+  return field;
+}
+
+void locus_split(locus_field* field, int comm, int64_t const* extents, int64_t const* origin) {
+  if (field == nullptr) return;
+  field->is_split = 1;
+  field->comm = comm;
+  bool const given = extents != nullptr && origin != nullptr;
+  for (int axis = 0; axis < locus::c::axes_of(field->dimensions); ++axis) {
+    field->extents[axis] = given ? extents[axis] : 0;  // The call that takes the field refuses a zero.
+    field->origin[axis] = given ? origin[axis] : 0;
+  }
+}

@@ -1,0 +1,209 @@
+// The functions of locus.h that run kernels.
+
+#include "any_field.hpp"
+#include "extrema.hpp"
+
+#include <locus/field_sums.hpp>
+#include <locus/neighbourhood.hpp>
+#include <locus/non_finite.hpp>
+#include <locus/peaks.hpp>
+#include <locus/slices.hpp>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace locus::c {
+namespace {
+
+/// The smallest are the largest of the negated field, which saves a set of kernels.
+struct Signed {
+  double sign;
+
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(double value) const {
+    return is_nan(value) ? value : sign * value;
+  }
+};
+
+void list_best(locus_field const* given, int bits, int k, double sign, locus_extremum* answers) {
+  Description const field(given);
+  if (k != 0) required(answers, "the result");
+  auto const view = derived(any_view(field), Signed{sign});
+  auto const best = with_space(field, [&](auto const& space) {
+    return detail::best_sites<Goal::max>(label, space, view, k, translated(Options(bits)));
+  });
+  std::fill_n(answers, k, field.answer({}));
+  for (std::size_t place = 0; place < best.size(); ++place)
+    answers[place] = field.answer({Signed{sign}(best[place].value), best[place].index});
+}
+
+bool is_strided_double(Description const& field) {
+  return field.raw.type == LOCUS_DOUBLE && field.raw.measure == LOCUS_VALUE && field.is_strided();
+}
+
+detail::FieldOptions sum_options(int bits) {
+  if ((bits & LOCUS_SKIP_NAN) != 0) refuse("options", bits, "without LOCUS_SKIP_NAN for a sum");
+  return translated(Options(bits));
+}
+
+struct ListedIndices {
+  std::int64_t const* indices;
+  int base;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t operator()(std::int64_t position) const {
+    return indices[position] < base ? -1 : indices[position] - base;
+  }
+};
+
+}  // namespace
+}  // namespace locus::c
+
+using namespace locus;
+using namespace locus::c;
+
+locus_status locus_minloc(locus_field const* field, int options, locus_extremum* min) {
+  return guarded(__func__, [&] { find_extremum<Goal::min>(field, options, min); });
+}
+
+locus_status locus_maxloc(locus_field const* field, int options, locus_extremum* max) {
+  return guarded(__func__, [&] { find_extremum<Goal::max>(field, options, max); });
+}
+
+locus_status locus_minmaxloc(locus_field const* field, int options, locus_extremum* min,
+                             locus_extremum* max) {
+  return guarded(__func__, [&] { find_extrema(1, field, options, min, max); });
+}
+
+locus_status locus_minmaxloc_boxes(int count, locus_field const* boxes, int options, locus_extremum* min,
+                                   locus_extremum* max) {
+  return guarded(__func__, [&] { find_extrema(count, boxes, options, min, max); });
+}
+
+locus_status locus_minmaxloc_each(int count, locus_field const* fields, int options, locus_extremum* mins,
+                                  locus_extremum* maxs) {
+  return guarded(__func__, [&] {
+    Options const chosen(options);
+    if (count < 0) refuse("count", count, "0 or more");
+    if (count == 0) return;
+    required(mins, "the result");
+    required(maxs, "the result");
+    required(fields, "the field");
+    std::vector<Extrema<double>> found;
+    for (int k = 0; k < count; ++k) {
+      Description const field(fields + k);
+      require_alike(field, fields[0]);
+      found.push_back(search_box(field, chosen));
+    }
+    Description(fields).ranks(chosen).join(found.data(), found.size());
+    for (int k = 0; k < count; ++k) {
+      Description const field(fields + k);
+      mins[k] = field.answer(found[k].min);
+      maxs[k] = field.answer(found[k].max);
+    }
+  });
+}
+
+locus_status locus_first_non_finite(locus_field const* field, int options, locus_extremum* first) {
+  return guarded(__func__, [&] {
+    Description const described(field);
+    Options chosen(options);
+    required(first, "the result");
+    auto const own = detail::first_non_finite_by<double>([&](NanRule rule) {
+      chosen.rule = rule;
+      return search_box(described, chosen);
+    });
+    *first = described.answer(described.ranks(chosen).joined(own));
+  });
+}
+
+locus_status locus_top_k(locus_field const* field, int options, int k, locus_extremum* peaks) {
+  return guarded(__func__, [&] { list_best(field, options, k, 1, peaks); });
+}
+
+locus_status locus_bottom_k(locus_field const* field, int options, int k, locus_extremum* troughs) {
+  return guarded(__func__, [&] { list_best(field, options, k, -1, troughs); });
+}
+
+locus_status locus_sum(locus_field const* field, int options, double* sum) {
+  return guarded(__func__, [&] {
+    Description const described(field);
+    detail::FieldOptions const chosen = sum_options(options);
+    required(sum, "the result");
+    *sum = with_space(described, [&](auto const& space) {
+      return is_strided_double(described)
+                 ? locus::sum(space, typed_view<double>(described, described.strided()), chosen.parity,
+                              chosen.reach)
+                 : locus::sum(space, any_view(described), chosen.parity, chosen.reach);
+    });
+  });
+}
+
+locus_status locus_sum_per_slice(locus_field const* field, int options, int axis, double* sums) {
+  return guarded(__func__, [&] {
+    Description const described(field);
+    detail::FieldOptions const chosen = sum_options(options);
+    required(sums, "the result");
+    auto const found = with_space(described, [&](auto const& space) {
+      return sum_per_slice(space, any_view(described), described.axis(axis), chosen.parity, chosen.reach);
+    });
+    std::copy(found.begin(), found.end(), sums);
+  });
+}
+
+locus_status locus_minmaxloc_per_slice(locus_field const* field, int options, int axis, locus_extremum* mins,
+                                       locus_extremum* maxs) {
+  return guarded(__func__, [&] {
+    Description const described(field);
+    detail::FieldOptions const chosen = translated(Options(options));
+    required(mins, "the result");
+    required(maxs, "the result");
+    auto const found = with_space(described, [&](auto const& space) {
+      return minmaxloc_per_slice(space, any_view(described), described.axis(axis), chosen.parity, chosen.rule,
+                                 chosen.reach);
+    });
+    for (auto const& slice : found) {
+      *mins++ = described.answer(slice.min);
+      *maxs++ = described.answer(slice.max);
+    }
+  });
+}
+
+locus_status locus_gather_region(locus_field const* field, int64_t const* origin, int64_t const* extents,
+                                 double* values) {
+  return guarded(__func__, [&] {
+    Description const described(field);
+    required(values, "the result");
+    auto const patch = with_space(described, [&](auto const& space) {
+      return gather_region(space, any_view(described), described.region(origin, extents));
+    });
+    std::copy(patch.values.begin(), patch.values.end(), values);
+  });
+}
+
+locus_status locus_table_create(locus_field const* field, int64_t count, int64_t const* indices,
+                                locus_table** table) {
+  return guarded(__func__, [&] {
+    Description const described(field);
+    *required(table, "the result") = nullptr;
+    if (count > 0) required(indices, "indices");
+    *table = with_space(described, [&](auto const& space) {
+      using Made = SiteTable<D, typename std::decay_t<decltype(space)>::memory_space>;
+      auto const made =
+          std::make_shared<Made>(space, described.lattice, count, ListedIndices{indices, field->index_base});
+      return new locus_table{made->layout(), field->memory, made};
+    });
+  });
+}
+
+void locus_table_destroy(locus_table* table) {
+  // Kokkos cannot free memory once it has stopped.
+  if (Runtime::get().is_running()) guarded(__func__, [&] { delete table; });
+}
+
+locus_status locus_release_stream(void* stream) {
+  return guarded(__func__, [&] { Runtime::get().release(stream); });
+}
+
+locus_status locus_finalize() {
+  return guarded(__func__, [] { Runtime::get().stop(); });
+}

@@ -1,0 +1,191 @@
+/* A C code's use of locus: a struct per site, even sites first, split along y. It checks every answer. */
+
+#include <locus/locus.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef WITH_MPI
+#include <mpi.h>
+#endif
+
+#define CHECK(condition)                                                              \
+  do {                                                                                \
+    if (!(condition)) {                                                               \
+      fprintf(stderr, "line %d: not %s (%s)\n", __LINE__, #condition, locus_error()); \
+      exit(1);                                                                        \
+    }                                                                                 \
+  } while (0)
+
+enum { NX = 5, NY = 7 };
+
+struct site {
+  double phi;
+  float psi[2];
+  int32_t spin;
+};
+
+static int64_t origin[2] = {0, 0};
+static int64_t local[2] = {NX, NY};
+static struct site sites[NX * NY];
+static int64_t indices[NX * NY];
+
+/* The largest value, 9, is at (2, 1), (3, 1) and (1, 5); the smallest, -7, at (4, 6). */
+static double phi_at(int64_t x, int64_t y) {
+  if ((y == 1 && (x == 2 || x == 3)) || (x == 1 && y == 5)) return 9;
+  return x == 4 && y == 6 ? -7 : (double)(x - y);
+}
+
+static locus_field on_ranks(locus_field field) {
+#ifdef WITH_MPI
+  int64_t const extents[2] = {NX, NY};
+  locus_split(&field, MPI_Comm_c2f(MPI_COMM_WORLD), extents, origin);
+#endif
+  return field;
+}
+
+static locus_field member(void const* first, int type) {
+  locus_field field = on_ranks(locus_describe(first, type, 2, local));
+  field.order = LOCUS_EVEN_FIRST;
+  field.site_bytes = sizeof(struct site);
+  return field;
+}
+
+static int is_at(locus_extremum found, double value, int64_t x, int64_t y) {
+  return found.found && found.value == value && found.site[0] == x && found.site[1] == y &&
+         found.index == x + NX * y;
+}
+
+static void fill_sites(void) {
+  int next = 0;
+  for (int parity = 0; parity < 2; ++parity) {
+    for (int64_t index = NX * origin[1]; index < NX * (origin[1] + local[1]); ++index) {
+      int64_t const x = index % NX, y = index / NX;
+      if ((x + y) % 2 != parity) continue;
+      indices[next] = index;
+      sites[next++] = (struct site){phi_at(x, y), {3.0F * (float)y, -4.0F * (float)y}, (int32_t)(x * y)};
+    }
+  }
+}
+
+static void check_searches(locus_field phi) {
+  locus_extremum min, max, peaks[4];
+  CHECK(locus_minmaxloc(&phi, LOCUS_ALL, &min, &max) == LOCUS_OK && is_at(min, -7, 4, 6) &&
+        is_at(max, 9, 2, 1));
+  CHECK(locus_maxloc(&phi, LOCUS_EVEN, &max) == LOCUS_OK && is_at(max, 9, 3, 1));
+  CHECK(locus_minloc(&phi, LOCUS_ODD | LOCUS_SKIP_NAN, &min) == LOCUS_OK && is_at(min, -5, 0, 5));
+  CHECK(locus_maxloc(&phi, LOCUS_RANK_LOCAL, &max) == LOCUS_OK && max.site[1] == (origin[1] == 0 ? 1 : 5));
+  CHECK(locus_top_k(&phi, LOCUS_ALL, 4, peaks) == LOCUS_OK && is_at(peaks[2], 9, 1, 5) &&
+        is_at(peaks[3], 4, 4, 0));
+  CHECK(locus_bottom_k(&phi, LOCUS_EVEN, 2, peaks) == LOCUS_OK && is_at(peaks[1], -6, 0, 6));
+  CHECK(locus_first_non_finite(&phi, LOCUS_ALL, &min) == LOCUS_OK && !min.found && min.index == -1);
+
+  double sum = 0, sums[NY], around[4];
+  locus_extremum mins[NX], maxs[NX];
+  int64_t const corner[2] = {-1, -1}, square[2] = {2, 2};
+  CHECK(locus_sum(&phi, LOCUS_ALL, &sum) == LOCUS_OK && sum == -12);
+  CHECK(locus_sum_per_slice(&phi, LOCUS_ALL, 1, sums) == LOCUS_OK && sums[0] == 10 && sums[6] == -25);
+  CHECK(locus_minmaxloc_per_slice(&phi, LOCUS_ALL, 0, mins, maxs) == LOCUS_OK);
+  CHECK(is_at(mins[0], -6, 0, 6) && is_at(maxs[1], 9, 1, 5) && is_at(maxs[4], 4, 4, 0));
+  CHECK(locus_gather_region(&phi, corner, square, around) == LOCUS_OK);
+  CHECK(around[0] == -7 && around[1] == -6 && around[2] == 4 && around[3] == 0);
+}
+
+static void check_components(void) {
+  locus_field fields[3] = {member(sites[0].psi, LOCUS_FLOAT), member(sites[0].psi, LOCUS_FLOAT),
+                           member(&sites[0].spin, LOCUS_INT32)};
+  fields[0].components = fields[1].components = 2;
+  fields[0].measure = LOCUS_MODULUS;
+  fields[1].measure = LOCUS_SQUARED_NORM;
+  locus_extremum mins[3], maxs[3];
+  CHECK(locus_minmaxloc_each(3, fields, LOCUS_ALL, mins, maxs) == LOCUS_OK);
+  CHECK(is_at(maxs[0], 30, 0, 6) && is_at(maxs[1], 900, 0, 6) && is_at(maxs[2], 24, 4, 6) &&
+        is_at(mins[2], 0, 0, 0));
+}
+
+/* C's order with ghost cells that hold NaN, as one box and as a box per row. */
+static void check_ghosts(void) {
+  int64_t const row = local[1] + 2;
+  double padded[(NX + 2) * (NY + 2)];
+  locus_field rows[NY];
+  for (size_t k = 0; k < sizeof padded / sizeof *padded; ++k) padded[k] = NAN;
+  for (int64_t y = 0; y < local[1]; ++y) {
+    for (int64_t x = 0; x < NX; ++x) padded[(x + 1) * row + y + 1] = phi_at(x, origin[1] + y);
+    rows[y] = on_ranks(locus_describe(&padded[row + y + 1], LOCUS_DOUBLE, 2, local));
+    rows[y].order = LOCUS_STRIDED;
+    rows[y].strides[0] = row;
+    rows[y].origin[1] += y;
+    rows[y].local_extents[1] = 1;
+  }
+  locus_field phi = on_ranks(locus_describe(padded, LOCUS_DOUBLE, 2, local));
+  phi.order = LOCUS_LAST_FASTEST;
+  phi.ghosts[0] = phi.ghosts[1] = 1;
+  check_searches(phi);
+
+  locus_extremum min, max;
+  CHECK(locus_minmaxloc_boxes((int)local[1], rows, LOCUS_EVEN, &min, &max) == LOCUS_OK &&
+        is_at(min, -7, 4, 6) && is_at(max, 9, 3, 1));
+  padded[2 * row + 1] = INFINITY;
+  padded[3 * row + 1] = NAN;
+  CHECK(locus_first_non_finite(&phi, LOCUS_ALL, &min) == LOCUS_OK && is_at(min, INFINITY, 1, 0));
+}
+
+static void check_refusal(locus_field field, int options, char const* text) {
+  locus_extremum max;
+  CHECK(locus_maxloc(&field, options, &max) == LOCUS_INVALID_ARGUMENT && strstr(locus_error(), text) != NULL);
+}
+
+static void check_refusals(locus_field const phi) {
+  locus_field field = phi;
+  check_refusal(field, LOCUS_EVEN | LOCUS_ODD, "locus_maxloc: options is 3");
+  field.dimensions = 6;
+  check_refusal(field, LOCUS_ALL, "dimensions is 6, but must be from 1 to 5");
+  field = phi, field.data = NULL;
+  check_refusal(field, LOCUS_ALL, "the data are null");
+  field = phi, field.origin[0] = 1;
+  check_refusal(field, LOCUS_ALL, "do not hold a share");
+  field = phi, field.site_bytes = 20;
+  check_refusal(field, LOCUS_ALL, "multiples of 8");
+  field = phi, field.components = 2;
+  check_refusal(field, LOCUS_ALL, "components is 2");
+  field = phi, field.order = LOCUS_TABLE;
+  check_refusal(field, LOCUS_ALL, "the table is NULL");
+  CHECK(locus_sum(NULL, LOCUS_ALL, NULL) == LOCUS_INVALID_ARGUMENT);
+}
+
+int main(void) {
+#ifdef WITH_MPI
+  int rank = 0, size = 1;
+  MPI_Init(NULL, NULL);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  CHECK(size == 2);
+  origin[1] = 3 * rank; /* So the second rank's first site is odd. */
+  local[1] = 3 + rank;
+#endif
+  fill_sites();
+  locus_field phi = member(&sites[0].phi, LOCUS_DOUBLE);
+  check_searches(phi);
+  check_components();
+  check_ghosts();
+  check_refusals(phi);
+
+  locus_table* table = NULL;
+  locus_field tabled = phi;
+  CHECK(locus_table_create(&phi, NX * local[1] - 1, indices, &table) == LOCUS_INVALID_ARGUMENT &&
+        table == NULL);
+  CHECK(locus_table_create(&phi, NX * local[1], indices, &table) == LOCUS_OK);
+  tabled.order = LOCUS_TABLE;
+  tabled.table = table;
+  check_searches(tabled);
+  locus_table_destroy(table);
+
+  CHECK(locus_finalize() == LOCUS_OK);
+  check_refusal(phi, LOCUS_ALL, "Kokkos has been finalized");
+#ifdef WITH_MPI
+  MPI_Finalize();
+#endif
+  return 0;
+}
