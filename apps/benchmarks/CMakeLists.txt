@@ -5,9 +5,14 @@ target_link_libraries(locus_bench_harness PRIVATE benchmark::benchmark)
 locus_host_target(locus_bench_harness)
 
 add_executable(locus-bench
+  lattice_bench.cpp
   main.cpp
   many_answers_bench.cpp
   search_bench.cpp
   toolbox_bench.cpp)
 target_link_libraries(locus-bench PRIVATE locus::locus locus_bench_harness)
 locus_own_target(locus-bench)
+if(TARGET locus::c)
+  target_link_libraries(locus-bench PRIVATE locus::c)
+  set_source_files_properties(lattice_bench.cpp PROPERTIES COMPILE_DEFINITIONS LOCUS_BENCH_C)
+endif()

@@ -16,7 +16,8 @@ constexpr int rounds = 5;
 constexpr std::chrono::milliseconds turn{4};
 
 /// Each runner's median time in seconds. They take turns, so that a drifting clock rate favours none.
-std::vector<double> median_times(std::vector<Runner> const& runners) {
+std::vector<double> median_times(Race const& race) {
+  std::vector<Runner> const& runners = race.runners;
   std::vector<std::vector<double>> samples(runners.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t r = 0; r < runners.size(); ++r) {
@@ -28,7 +29,7 @@ std::vector<double> median_times(std::vector<Runner> const& runners) {
         runners[r].run();
         end = Clock::now();
         samples[r].push_back(std::chrono::duration<double>(end - start).count());
-      } while (end < end_of_turn);
+      } while (race.agree(end < end_of_turn));
     }
   }
   std::vector<double> medians;
@@ -42,7 +43,7 @@ std::vector<double> median_times(std::vector<Runner> const& runners) {
 void run_race(benchmark::State& state, Race const& race) {
   std::vector<double> times;
   while (state.KeepRunning()) {
-    times = median_times(race.runners);
+    times = median_times(race);
     state.SetIterationTime(times[0]);
   }
   if (times.empty()) return;

@@ -18,6 +18,8 @@ struct Runner {
 struct Race {
   std::int64_t bytes;           ///< What the job must read and write.
   std::vector<Runner> runners;  ///< locus first, then its peers.
+  /// For runners that are collective: turns this rank's wish for another run into that of all ranks.
+  std::function<bool(bool)> agree = [](bool wish) { return wish; };
 };
 
 /// Registers a race. `prepare` makes its data, and is called only if the race is run.
