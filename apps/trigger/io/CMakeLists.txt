@@ -10,6 +10,7 @@ locus_trigger_library(trigger_io
   output/event_writer.cpp)
 locus_host_target(locus_trigger_io)
 locus_link_hidden(locus_trigger_io fmt::fmt Threads::Threads)
+target_include_directories(locus_trigger_io PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
 target_include_directories(locus_trigger_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 target_compile_features(locus_trigger_io PRIVATE cxx_std_20)
 target_compile_definitions(locus_trigger_io PRIVATE

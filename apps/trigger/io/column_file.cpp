@@ -15,8 +15,6 @@ namespace {
 
 constexpr std::int64_t longest_piece = 1 << 20;
 
-std::int64_t divide_up(std::int64_t a, std::int64_t b) { return a / b + (a % b != 0 ? 1 : 0); }
-
 }  // namespace
 
 void ColumnFile::describe(Schema stored, Cuts cuts) {
@@ -45,15 +43,15 @@ std::vector<EntryRange> ColumnFile::pieces(std::int64_t wanted) const {
   // Starting inside a unit repeats work, so units are split only as far as keeps the cores busy.
   std::int64_t const cores = std::max(1U, std::thread::hardware_concurrency());
   wanted = std::max<std::int64_t>(wanted, 1);
-  std::int64_t const share = std::max(wanted, std::min(divide_up(events(), cores), longest_piece));
+  std::int64_t const share = std::max(wanted, std::min(blocks_for(events(), cores), longest_piece));
 
   std::vector<EntryRange> pieces;
   std::int64_t begin = 0;
   for (std::int64_t const end : cuts_) {
     std::int64_t const size = end - begin;
     if (size == 0 || (size < wanted - wanted / 4 && end < events())) continue;
-    std::int64_t parts = std::max<std::int64_t>(1, divide_up(size - share / 4, share));
-    if (parts > cores && share > wanted) parts = std::min(size, divide_up(parts, cores) * cores);
+    std::int64_t parts = std::max<std::int64_t>(1, blocks_for(size - share / 4, share));
+    if (parts > cores && share > wanted) parts = std::min(size, blocks_for(parts, cores) * cores);
     for (; parts > 0; --parts) {
       pieces.push_back({begin, begin + (end - begin) / parts});
       begin = pieces.back().end;

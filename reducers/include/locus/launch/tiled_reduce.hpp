@@ -10,6 +10,7 @@
 // Views reach the adder as `StridedArray`, and multiplexers as the array they hold.
 
 #include <locus/core/array_traits.hpp>
+#include <locus/launch/kernel_array.hpp>
 #include <locus/launch/reduce_workers.hpp>
 #include <locus/launch/tiles.hpp>
 
@@ -86,10 +87,7 @@ using ArrayBody = std::conditional_t<is_host_space<ExecutionSpace>, CpuArrayBody
 /// Calls `function(workload, body)` with the body that adds `values` on `ExecutionSpace`.
 template <class ExecutionSpace, class Partial, class Values, class Adder, class Function>
 decltype(auto) with_array_body(Values const& values, Adder const& adder, Function const& function) {
-  static_assert(is_array<Values>, "locus: the values must be an array, such as a rank-1 View");
-  static_assert(can_read<ExecutionSpace, Values>, "locus: the execution space cannot read the values");
-  return visit_array(values, [&](auto const& held) {
-    auto const array = for_kernel(held);
+  return with_kernel_array<ExecutionSpace>(values, [&](auto const array) {
     using Array = std::remove_const_t<decltype(array)>;
     return function(workload_of(array), ArrayBody<ExecutionSpace, Partial, Array, Adder>{array, adder});
   });

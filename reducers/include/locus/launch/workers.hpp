@@ -3,15 +3,12 @@
 // How a job is spread over the threads of a CPU or GPU.
 
 #include <locus/core/kokkos_compat.hpp>
+#include <locus/core/launch_shape.hpp>
 
 #include <algorithm>
 #include <cstdint>
 
 namespace locus::detail {
-
-KOKKOS_FORCEINLINE_FUNCTION constexpr std::int64_t divide_up(std::int64_t count, std::int64_t divisor) {
-  return (count + divisor - 1) / divisor;
-}
 
 KOKKOS_FORCEINLINE_FUNCTION constexpr std::int64_t smaller(std::int64_t a, std::int64_t b) {
   return b < a ? b : a;
@@ -53,7 +50,7 @@ std::int64_t worker_count(ExecutionSpace const& space, Workload const& load) {
   } else {
     // Half of the GPU's thread slots leaves each thread 64 registers, enough to keep 64 bytes in flight.
     std::int64_t const resident = std::max(space.concurrency() / 2 / gpu_block, 1);
-    return std::clamp<std::int64_t>(divide_up(load.gpu_threads, gpu_block), 1, resident) * gpu_block;
+    return std::clamp<std::int64_t>(blocks_for(load.gpu_threads, gpu_block), 1, resident) * gpu_block;
   }
 }
 

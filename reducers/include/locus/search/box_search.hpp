@@ -41,7 +41,7 @@ class GpuBoxSearch {
       if (box.axes[d].extent >= box.axes[combed_].extent) combed_ = d;
     }
     along_ = box.axes[combed_];
-    spacing_ = divide_up(box.run({}, along_).axis.extent, teeth);
+    spacing_ = blocks_for(box.run({}, along_).axis.extent, teeth);
     starts_.axes[combed_] = {spacing_, 0, 0};
     combs_ = starts_.volume();
   }

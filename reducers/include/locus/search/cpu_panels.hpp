@@ -39,7 +39,7 @@ void for_each_panel(Box const& box, std::int64_t max_sites, Worker const& worker
   for (int d = 0; d < max_dimensions; ++d) {
     std::int64_t const extent = box.axes[d].extent;
     shape[d] = d < panel_axes ? std::min(extent, max_sites) : 1;
-    panels_along[d] = shape[d] == extent ? 1 : divide_up(extent, shape[d]);
+    panels_along[d] = shape[d] == extent ? 1 : blocks_for(extent, shape[d]);
     if (shape[d] > 1) max_sites /= shape[d];
     panels *= panels_along[d];
   }

@@ -104,7 +104,7 @@ std::int64_t share_size(ExecutionSpace const& space, std::int64_t cost) {
   // More shares than run at once, since their costs are only estimates.
   std::int64_t const shares =
       is_host_space<ExecutionSpace> ? 32 * space.concurrency() : space.concurrency() / Width;
-  return std::clamp<std::int64_t>(divide_up(cost, shares), Width == 1 ? 1 << 14 : 16 * Width, 1 << 28);
+  return std::clamp<std::int64_t>(blocks_for(cost, shares), Width == 1 ? 1 << 14 : 16 * Width, 1 << 28);
 }
 
 template <int Width, class ExecutionSpace, class Job>
@@ -127,7 +127,7 @@ void launch_segmented_job(std::string const& label, ExecutionSpace const& space,
     using Bounds =
         Kokkos::LaunchBounds<sizeof(typename Kernel::Room) <= std::size_t{160} * Width ? 1024 : 512>;
     Kokkos::TeamPolicy<ExecutionSpace, Bounds> policy(
-        space, static_cast<int>(divide_up(shares, Kernel::team_size)), Kernel::team_size, Width);
+        space, static_cast<int>(blocks_for(shares, Kernel::team_size)), Kernel::team_size, Width);
     policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::team_size * sizeof(typename Kernel::Room) +
                                                alignof(typename Kernel::Room)));
     Kokkos::parallel_for(label, policy, Kernel{job, shares});

@@ -49,7 +49,7 @@ struct Partition {
   std::int64_t share_size;  ///< Below 2^31.
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t shares() const {
-    return divide_up(elements + segment_cost * segments, share_size);
+    return blocks_for(elements + segment_cost * segments, share_size);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t offset(std::int64_t segment) const {
@@ -62,7 +62,7 @@ struct Partition {
   KOKKOS_FORCEINLINE_FUNCTION SegmentSpan span_of(Subgroup<Width> const& group, std::int64_t share) const {
     SegmentSpan span{0, 0};
     for (std::int64_t left = segments; left > 1;) {
-      std::int64_t const step = divide_up(left, Width);
+      std::int64_t const step = blocks_for(left, Width);
       auto const probe = [&](std::int64_t from, std::int64_t place) {
         return group.map([&](int lane) {
           std::int64_t const segment = from + lane * step;

@@ -83,7 +83,7 @@ Extremum<T>* sort_best(std::string const& label, ExecutionSpace const& space, Ex
   static_assert(fan_in == 1 << 3);
   for (int run_bits = 0; std::int64_t{1} << run_bits < capacity; run_bits += 3) {
     std::int64_t const run = std::int64_t{1} << run_bits;
-    std::int64_t const threads = smaller(divide_up(capacity, run) * smaller(run, keep), space.concurrency());
+    std::int64_t const threads = smaller(blocks_for(capacity, run) * smaller(run, keep), space.concurrency());
     Kokkos::parallel_for(label, RangePolicy<ExecutionSpace>(space, 0, threads),
                          MergePass<T, goal>{list, spare, length, keep, run_bits, threads});
     std::swap(list, spare);

@@ -91,7 +91,7 @@ void top_k_on_cpu(std::string const& label, ExecutionSpace const& space, Array c
       static_cast<double>(array_size(array)) / static_cast<double>(k) / space.concurrency();
   std::int64_t const block_size =
       std::max<std::int64_t>(static_cast<std::int64_t>(std::sqrt(per_result) / 4) * 64, 256);
-  std::int64_t const blocks = divide_up(array_size(array), block_size);
+  std::int64_t const blocks = blocks_for(array_size(array), block_size);
   Scratch<ExecutionSpace> const scratch(space, (blocks + 2 * k) * sizeof(Extremum<T>));
   Extremum<T>* const leaders = scratch.template as<Extremum<T>>();
   BlockLeaders<goal, Array> const job{array, rule, block_size, leaders};

@@ -91,10 +91,10 @@ void top_k_on_gpu(std::string const& label, ExecutionSpace const& space, Array c
   auto const balanced =
       static_cast<std::int64_t>(std::sqrt(static_cast<double>(size) * static_cast<double>(k)) / 4);
   std::int64_t const workers =
-      divide_up(std::max(worker_count(space, {size / Tile<Array>::size, 0}), balanced), gpu_block) *
+      blocks_for(std::max(worker_count(space, {size / Tile<Array>::size, 0}), balanced), gpu_block) *
       gpu_block;
   std::int64_t const longest_share =
-      divide_up(size, workers * Tile<Array>::size) * Tile<Array>::size + divide_up(stretch + 16, workers);
+      blocks_for(size, workers * Tile<Array>::size) * Tile<Array>::size + blocks_for(stretch + 16, workers);
   std::int64_t const candidates = std::min(size, std::min(k, workers) * longest_share);
   std::int64_t const room = std::max({workers, candidates, k});
   if (room > UINT_MAX) {
