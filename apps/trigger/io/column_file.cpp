@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <locus/core/launch_shape.hpp>
 #include <locus/trigger/error.hpp>
 
 #include <thread>
