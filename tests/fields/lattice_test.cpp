@@ -25,6 +25,11 @@ TEST(Communicator, AFailureOnOneRankReachesAll) {
   }
 }
 
+TEST(Communicator, AbortPrintsItsMessageAndEndsWithTheStatus) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(Communicator().abort("disk full", 2), testing::ExitedWithCode(2), "disk full");
+}
+
 TEST(Split, SharesCoverTheLatticeOnceForAnyNumberOfRanks) {
   Coordinates<3> const extents{5, 2, 7};
   for (int ranks = 1; ranks <= 80; ++ranks) {

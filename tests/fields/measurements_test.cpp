@@ -152,7 +152,7 @@ TEST(Peaks, AreThoseOfTheWholeField) {
 
 TEST(NonFinite, TheFirstIsFoundWhateverItsKind) {
   for_each_global_field([](GlobalField global) {
-    if (global.values.size() > 20) global.values[20] = -inf;
+    if (global.values.size() > 20) global.values[20] = -std::numeric_limits<double>::infinity();
     auto const bad = sites_where(
         global, [&](Site const& site) { return has_parity(site, odd) && !std::isfinite(global(site)); });
     with_strided_layouts(global, [&](auto const& field) {
