@@ -108,9 +108,10 @@ auto dot(ExecutionSpace const& space, First const& first, Second const& second, 
   detail::require_same_lattice(label.c_str(), one.lattice(), other.lattice());
   if (one.layout.held() != other.layout.held())
     throw std::invalid_argument(label + ": the fields hold different parities");
-  bool const reverse = detail::is_in_c_order(one) && detail::is_in_c_order(other);
-  auto a = detail::transposed_if(reverse, one);
-  auto b = detail::transposed_if(reverse, other);
+  auto order = detail::memory_order(one);
+  if (!(order == detail::memory_order(other))) order = detail::given_order<decltype(one)::dimensions>();
+  auto a = detail::transposed(order, one);
+  auto b = detail::transposed(order, other);
   auto const terms =
       computed_field(a.lattice(), detail::ProductsAt<decltype(a), decltype(b)>{a, b}, a.layout.held());
   auto const sums = detail::total_of_field(label, space, terms, detail::parity_and_reach(options...)).sums;

@@ -102,9 +102,9 @@ auto sum_per_slice(ExecutionSpace const& space, Values const& values, int axis, 
   auto const stored = detail::readable<ExecutionSpace>(values);
   std::vector<Total> totals(detail::slice_count(label, stored.lattice(), axis));
 
-  bool const reverse = detail::is_in_c_order(stored);
-  auto field = detail::transposed_if(reverse, stored);
-  if (reverse) axis = decltype(field)::dimensions - 1 - axis;
+  auto const order = detail::memory_order(stored);
+  auto field = detail::transposed(order, stored);
+  axis = static_cast<int>(std::find(std::begin(order.along), std::end(order.along), axis) - order.along);
   auto const& share = field.lattice().share();
   auto const slice = [&](std::int64_t own) {
     return detail::SiteArray<decltype(field)>{

@@ -8,7 +8,7 @@
 namespace locus {
 namespace detail {
 
-/// Divides by a fixed positive number: with one multiplication, for dividends below 2^31.
+/// Divides numbers below `limit` by a fixed positive one, with one multiplication.
 class Divider {
  public:
   Divider() = default;
@@ -20,14 +20,13 @@ class Divider {
     factor_ = static_cast<std::uint32_t>(((std::uint64_t{1} << shift_) + divisor - 1) / divisor);
   }
 
-  LOCUS_HOST_DEVICE std::int64_t quotient(std::int64_t dividend, std::int64_t divisor) const {
-    if (dividend >= limit) return dividend / divisor;
-    return static_cast<std::int64_t>(std::uint64_t{factor_} * static_cast<std::uint32_t>(dividend) >> shift_);
+  static constexpr std::int64_t limit = std::int64_t{1} << 31;
+
+  LOCUS_HOST_DEVICE std::uint32_t quotient(std::uint32_t dividend) const {
+    return static_cast<std::uint32_t>(std::uint64_t{factor_} * dividend >> shift_);
   }
 
  private:
-  static constexpr std::int64_t limit = std::int64_t{1} << 31;
-
   std::uint32_t factor_ = 0;
   int shift_ = 31;
 };
@@ -53,14 +52,12 @@ class Sites {
   LOCUS_HOST_DEVICE std::int64_t size() const { return region_.count(parity_); }
 
   LOCUS_HOST_DEVICE Coordinates<D> operator()(std::int64_t k) const {
-    std::int64_t rest = k * step();
-    Coordinates<D> site = region_.origin;
-    for (int axis = 0; axis < D - 1; ++axis) {
-      std::int64_t const above = dividers_[axis].quotient(rest, region_.extents[axis]);
-      site[axis] += rest - above * region_.extents[axis];
-      rest = above;
-    }
-    site[D - 1] += rest;
+    std::int64_t const number = k * step();
+    Coordinates<D> site =
+        number < detail::Divider::limit
+            ? site_at(static_cast<std::uint32_t>(number),
+                      [&](std::uint32_t rest, int axis) { return dividers_[axis].quotient(rest); })
+            : site_at(number, [&](std::int64_t rest, int axis) { return rest / region_.extents[axis]; });
     if (!counts(site)) advance(site);
     return site;
   }
@@ -102,6 +99,19 @@ class Sites {
   }
 
  private:
+  /// The region's site `rest`, of either parity. A GPU does this for every site, far sooner in 32 bits.
+  template <class Number, class Quotient>
+  LOCUS_HOST_DEVICE Coordinates<D> site_at(Number rest, Quotient const& quotient) const {
+    Coordinates<D> site = region_.origin;
+    for (int axis = 0; axis < D - 1; ++axis) {
+      Number const above = quotient(rest, axis);
+      site[axis] += rest - above * static_cast<Number>(region_.extents[axis]);
+      rest = above;
+    }
+    site[D - 1] += rest;
+    return site;
+  }
+
   /// Moves the sites of the row that starts at `row.first` from `left` to `count`.
   LOCUS_HOST_DEVICE void measure(Row& row) const {
     std::int64_t const in_row = (region_.end(0) - row.first[0] + step() - 1) >> (step() - 1);

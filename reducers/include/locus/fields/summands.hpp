@@ -6,8 +6,10 @@
 #include <locus/sums/accumulate.hpp>
 #include <locus/sums/sum_job.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <numeric>
 #include <string>
 #include <type_traits>
 
@@ -63,30 +65,45 @@ auto total_of_array(std::string const& label, ExecutionSpace const& space, Array
   }
 }
 
-/// Whether the last axis runs faster in memory than the first.
-template <class View>
-bool is_in_c_order([[maybe_unused]] View const& field) {
-  if constexpr (is_strided<decltype(field.layout)>) {
-    return std::abs(field.layout.strides()[0]) > std::abs(field.layout.strides()[View::dimensions - 1]);
-  } else {
-    return false;
-  }
+template <int D>
+Coordinates<D> given_order() {
+  Coordinates<D> axes{};
+  std::iota(axes.along, axes.along + D, 0);
+  return axes;
 }
 
-/// A strided field with its axes reversed, if `reverse`. Sums and parities stay the same.
+/// A field's axes from the fastest in memory to the slowest, and then those one site long, such as the C
+/// interface adds. A field that is not strided keeps its order.
 template <class View>
-View transposed_if([[maybe_unused]] bool reverse, View field) {
+Coordinates<View::dimensions> memory_order([[maybe_unused]] View const& field) {
+  auto axes = given_order<View::dimensions>();
   if constexpr (is_strided<decltype(field.layout)>) {
-    if (!reverse) return field;
+    auto const place = [&](std::int64_t axis) {
+      int const d = static_cast<int>(axis);
+      return field.lattice().share().extents[d] > 1 ? std::abs(field.layout.strides()[d]) : INT64_MAX;
+    };
+    auto const is_faster = [&](std::int64_t a, std::int64_t b) { return place(a) < place(b); };
+    for (std::int64_t* next = axes.along + 1; next < axes.along + View::dimensions; ++next)
+      std::rotate(std::upper_bound(axes.along, next, *next, is_faster), next, next + 1);
+  }
+  return axes;
+}
+
+/// A strided field with its axes in `order`. Sums and parities stay the same.
+template <class View>
+View transposed([[maybe_unused]] Coordinates<View::dimensions> const& order, View field) {
+  if constexpr (is_strided<decltype(field.layout)>) {
     constexpr int D = View::dimensions;
-    auto const reversed = [](Coordinates<D> axes) {
-      std::reverse(axes.along, axes.along + D);
+    if (order == given_order<D>()) return field;
+    auto const ordered = [&](Coordinates<D> const& given) {
+      Coordinates<D> axes{};
+      for (int d = 0; d < D; ++d) axes[d] = given[static_cast<int>(order[d])];
       return axes;
     };
     Region<D> const share = field.lattice().share();
-    Lattice<D> const lattice(reversed(field.lattice().extents()), field.lattice().ranks(),
-                             Region<D>{reversed(share.origin), reversed(share.extents)});
-    field.layout = Strided<D>(lattice, reversed(field.layout.strides()), field.layout(share.origin));
+    Lattice<D> const lattice(ordered(field.lattice().extents()), field.lattice().ranks(),
+                             Region<D>{ordered(share.origin), ordered(share.extents)});
+    field.layout = Strided<D>(lattice, ordered(field.layout.strides()), field.layout(share.origin));
   }
   return field;
 }
@@ -95,7 +112,7 @@ View transposed_if([[maybe_unused]] bool reverse, View field) {
 template <class ExecutionSpace, class View>
 auto total_of_share(std::string const& label, ExecutionSpace const& space, View const& field, Parity parity) {
   return with_site_values(
-      transposed_if(is_in_c_order(field), field), parity,
+      transposed(memory_order(field), field), parity,
       [&](auto const& array, auto const& /*sites*/) { return total_of_array(label, space, array); });
 }
 
