@@ -41,6 +41,19 @@ bool is_strided_double(Description const& field) {
   return field.raw.type == LOCUS_DOUBLE && field.raw.measure == LOCUS_VALUE && field.is_strided();
 }
 
+/// A GPU's sum spends its time finding each site, so the usual four dimensions do not pay for a fifth.
+Strided<D - 1> without_added_axis(Strided<D> const& layout) {
+  auto const shortened = [](Coordinates<D> const& axes) {
+    Coordinates<D - 1> fewer{};
+    std::copy_n(axes.along, D - 1, fewer.along);
+    return fewer;
+  };
+  Region<D> const share = layout.lattice().share();
+  Lattice<D - 1> const lattice(shortened(layout.lattice().extents()), layout.lattice().ranks(),
+                               Region<D - 1>{shortened(share.origin), shortened(share.extents)});
+  return {lattice, shortened(layout.strides()), layout(share.origin)};
+}
+
 detail::FieldOptions sum_options(int bits) {
   if ((bits & LOCUS_SKIP_NAN) != 0) refuse("options", bits, "without LOCUS_SKIP_NAN for a sum");
   return translated(Options(bits));
@@ -130,10 +143,12 @@ locus_status locus_sum(locus_field const* field, int options, double* sum) {
     detail::FieldOptions const chosen = sum_options(options);
     required(sum, "the result");
     *sum = with_space(described, [&](auto const& space) {
-      return is_strided_double(described)
-                 ? locus::sum(space, typed_view<double>(described, described.strided()), chosen.parity,
-                              chosen.reach)
-                 : locus::sum(space, any_view(described), chosen.parity, chosen.reach);
+      auto const sum_of = [&](auto const& view) {
+        return locus::sum(space, view, chosen.parity, chosen.reach);
+      };
+      if (!is_strided_double(described)) return sum_of(any_view(described));
+      if (field->dimensions == D) return sum_of(typed_view<double>(described, described.strided()));
+      return sum_of(typed_view<double>(described, without_added_axis(described.strided())));
     });
   });
 }
