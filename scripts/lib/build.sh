@@ -43,7 +43,7 @@ find_file_formats() {
   else
     cause="installing from conda-forge failed"
   fi
-  say "not installing ${missing[*]}: $cause."
+  say "not installing ${missing[0]}${missing[1]:+ and ${missing[1]}}: $cause."
   say "locus-trigger reads JSON Lines in any case; ROOT files need ROOT, and Parquet and Arrow files need Arrow."
   say "To add them, install micromamba, or set ROOT_ROOT and Arrow_ROOT, and run this again."
 }
@@ -72,7 +72,8 @@ configure() {
   find_kokkos
   find_file_formats
   # Forgetting where the packages were found lets a second run point elsewhere.
-  cmake -S "$LOCUS_SOURCE" --preset native -U Kokkos_DIR -U ROOT_DIR -U Arrow_DIR -U Parquet_DIR \
+  cmake -S "$LOCUS_SOURCE" --preset native --no-warn-unused-cli \
+    -U Kokkos_DIR -U ROOT_DIR -U Arrow_DIR -U Parquet_DIR \
     -U KokkosKernels_DIR -DKokkosKernels_ROOT="${KokkosKernels_ROOT:-}" \
     -DKokkos_ROOT="$Kokkos_ROOT" -DROOT_ROOT="$ROOT_ROOT" -DArrow_ROOT="$Arrow_ROOT" -DParquet_ROOT="$Arrow_ROOT" \
     "$@" | sed -n 's/^-- locus: /locus: /p'
