@@ -1,5 +1,8 @@
 #include "io/root/leaf_list.hpp"
 
+#include <TBufferFile.h>
+#include <TStreamerElement.h>
+
 #include <array>
 #include <string_view>
 
@@ -35,7 +38,7 @@ int dimensions(std::string_view title) {
 }
 
 /// Its width stays 0 if it is not a number.
-TreeLeaf typed_leaf(LeafDeclaration const& declared, SetPacking set_packing) {
+TreeLeaf typed_leaf(LeafDeclaration const& declared) {
   TreeLeaf leaf;
   auto const* found = std::find_if(leaf_classes.begin(), leaf_classes.end(),
                                    [&](LeafClass const& known) { return known.name == declared.class_name; });
@@ -61,15 +64,30 @@ TreeLeaf typed_leaf(LeafDeclaration const& declared, SetPacking set_packing) {
 
 }  // namespace
 
+void set_packing(TreeLeaf& leaf, std::string const& title) {
+  bool const is_float = leaf.branch.type == ValueType::float32;
+  auto const range =
+      std::make_shared<TStreamerElement>("", title.c_str(), 0, 0, is_float ? "Float16_t" : "Double32_t");
+  // An integer within a range, an exponent and a short mantissa, or for a plain Double32_t a float.
+  int const width = range->GetFactor() == 0 && (is_float || range->GetXmin() >= 1) ? 3 : 4;
+  leaf.width = width;
+  leaf.unpack = [=](char const* from, int count, void* to) {
+    thread_local TBufferFile buffer(TBuffer::kRead);
+    buffer.SetBuffer(const_cast<char*>(from), std::size_t{1} * count * width, false);
+    if (is_float) return buffer.ReadFastArrayFloat16(static_cast<float*>(to), count, range.get());
+    buffer.ReadFastArrayDouble32(static_cast<double*>(to), count, range.get());
+  };
+}
+
 void add_leaf_list(std::string const& branch, int source, std::vector<LeafDeclaration> const& declarations,
-                   SetPacking set_packing, std::vector<TreeLeaf>& leaves) {
+                   std::vector<TreeLeaf>& leaves) {
   std::size_t const first = leaves.size();
   CountedBytes entry;
   std::string counter;
   // An entry's size tells its count only if nothing but one counter makes the size vary.
   bool is_sized = true;
   for (LeafDeclaration const& declared : declarations) {
-    TreeLeaf leaf = typed_leaf(declared, set_packing);
+    TreeLeaf leaf = typed_leaf(declared);
     leaf.branch.name =
         declarations.size() == 1 ? branch.substr(0, branch.find('[')) : branch + "." + declared.name;
     leaf.source = source;

@@ -16,10 +16,10 @@ struct LeafDeclaration {
 };
 
 /// Gives a Float16_t or Double32_t leaf its width and its `unpack`, by the range in `title`.
-using SetPacking = void (*)(TreeLeaf& leaf, std::string const& title);
+void set_packing(TreeLeaf& leaf, std::string const& title);
 
 /// Appends the leaves of the branch at `source`, which store their values one after the other.
 void add_leaf_list(std::string const& branch, int source, std::vector<LeafDeclaration> const& declarations,
-                   SetPacking set_packing, std::vector<TreeLeaf>& leaves);
+                   std::vector<TreeLeaf>& leaves);
 
 }  // namespace locus::trigger::io

@@ -96,7 +96,8 @@ RootKey choose(std::vector<RootKey> const& trees, std::string const& asked) {
 
 }  // namespace
 
-RootKey::RootKey(RecordCursor& cursor) : stored_bytes(cursor.next<std::int32_t>()) {
+RootKey::RootKey(RecordCursor& cursor) {
+  cursor.take(4);  // the stored size
   bool const is_wide = cursor.next<std::int16_t>() > 1000;
   object_bytes = cursor.next<std::int32_t>();
   cursor.take(4);  // the date

@@ -14,7 +14,6 @@ namespace locus::trigger::io {
 struct RootKey {
   explicit RootKey(RecordCursor& cursor);
 
-  std::int32_t stored_bytes = 0;
   std::int32_t object_bytes = 0;
   std::int16_t header_bytes = 0;
   std::int16_t cycle = 0;

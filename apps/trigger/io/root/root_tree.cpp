@@ -19,21 +19,6 @@
 namespace locus::trigger::io {
 namespace {
 
-void set_packing(TreeLeaf& leaf, std::string const& title) {
-  bool const is_float = leaf.branch.type == ValueType::float32;
-  auto const range =
-      std::make_shared<TStreamerElement>("", title.c_str(), 0, 0, is_float ? "Float16_t" : "Double32_t");
-  // An integer within a range, an exponent and a short mantissa, or for a plain Double32_t a float.
-  int const width = range->GetFactor() == 0 && (is_float || range->GetXmin() >= 1) ? 3 : 4;
-  leaf.width = width;
-  leaf.unpack = [=](char const* from, int count, void* to) {
-    thread_local TBufferFile buffer(TBuffer::kRead);
-    buffer.SetBuffer(const_cast<char*>(from), std::size_t{1} * count * width, false);
-    if (is_float) return buffer.ReadFastArrayFloat16(static_cast<float*>(to), count, range.get());
-    buffer.ReadFastArrayDouble32(static_cast<double*>(to), count, range.get());
-  };
-}
-
 /// False if `code`, an EDataType or a streamer's basic type, is no number.
 bool set_number_type(TreeLeaf& leaf, int code, std::string const& title) {
   static std::map<int, ValueType> const types{
@@ -181,7 +166,7 @@ class RootTree final : public Tree {
         leaves.push_back(describe_element(*element));
         leaves.back().source = source;
       } else {
-        add_leaf_list(branch.GetFullName().Data(), source, declarations_of(branch), set_packing, leaves);
+        add_leaf_list(branch.GetFullName().Data(), source, declarations_of(branch), leaves);
       }
     }
     return leaves;
