@@ -2,18 +2,13 @@
 
 // The one home for what differs between Kokkos versions and between backends.
 
+#include <locus/core/host_device.hpp>
+
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
 #include <string>
 #include <type_traits>
-
-/// 1 while the compiler generates GPU code, 0 while it generates host code.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-#define LOCUS_DEVICE_PASS 1
-#else
-#define LOCUS_DEVICE_PASS 0
-#endif
 
 /// `LOCUS_IF_ON_DEVICE((statements))` and `LOCUS_IF_ON_HOST((statements))` keep their statements, in a block
 /// of their own, on one side only. Kokkos has the like from 3.6.
@@ -38,17 +33,6 @@
 #define LOCUS_UNROLL
 #else
 #define LOCUS_UNROLL _Pragma("GCC unroll 16")
-#endif
-
-/// LOCUS_UNROLL_ON_DEVICE does the same for a loop that is short on a GPU but long on a CPU.
-/// LOCUS_KEEP_ROLLED stops a GPU's compiler from unrolling a rarely run loop, which would cost the whole
-/// kernel registers.
-#if LOCUS_DEVICE_PASS
-#define LOCUS_UNROLL_ON_DEVICE _Pragma("unroll")
-#define LOCUS_KEEP_ROLLED _Pragma("unroll 1")
-#else
-#define LOCUS_UNROLL_ON_DEVICE
-#define LOCUS_KEEP_ROLLED
 #endif
 
 /// Keeps g++ from unrolling the following short loop before it can vectorise it.

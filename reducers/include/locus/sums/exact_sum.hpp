@@ -13,11 +13,11 @@ inline constexpr std::int64_t infinity_bits = 0x7ff0000000000000;
 inline constexpr std::int64_t nan_bits = 0x7ff8000000000000;
 
 /// The bits of |value|, which order as the magnitudes do, with NaN above infinity.
-KOKKOS_FORCEINLINE_FUNCTION std::int64_t magnitude_bits(double value) {
+LOCUS_HOST_DEVICE std::int64_t magnitude_bits(double value) {
   return bit_cast<std::int64_t>(value) & INT64_MAX;
 }
 
-KOKKOS_FORCEINLINE_FUNCTION bool is_finite(double value) { return magnitude_bits(value) < infinity_bits; }
+LOCUS_HOST_DEVICE bool is_finite(double value) { return magnitude_bits(value) < infinity_bits; }
 
 /// Room for 2^63 doubles, with a digit to spare below the smallest for rounding quotients.
 using SumDigits = FixedPoint<-1074 - 32, 69>;
@@ -33,20 +33,28 @@ class ExactSum {
  public:
   static constexpr int word_count = sizeof(detail::SumDigits) / sizeof(std::int64_t) + 3;
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(double value) {
-    std::int64_t const magnitude = detail::magnitude_bits(value);
-    if (magnitude < detail::infinity_bits) {
+  LOCUS_HOST_DEVICE void add(double value) {
+    if (detail::is_finite(value)) {
       finite_.add(value);
-    } else if (magnitude > detail::infinity_bits) {
-      nan_ = 1;
     } else {
-      (bit_cast<std::int64_t>(value) < 0 ? minus_infinity_ : plus_infinity_) = 1;
+      note_non_finite(value);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(detail::Dyadic const& term) { finite_.add(term); }
+  /// The same while other threads add too. `fetch_add(word, amount)` adds to an `int64_t&` atomically and
+  /// returns its earlier value.
+  template <class FetchAdd>
+  LOCUS_HOST_DEVICE void add_atomically(double value, FetchAdd const& fetch_add) {
+    if (detail::is_finite(value)) {
+      finite_.add_atomically(detail::Dyadic::of(value), fetch_add);
+    } else {
+      note_non_finite(value);
+    }
+  }
 
-  KOKKOS_INLINE_FUNCTION void join(ExactSum const& other) {
+  LOCUS_HOST_DEVICE void add(detail::Dyadic const& term) { finite_.add(term); }
+
+  LOCUS_HOST_DEVICE_LARGE void join(ExactSum const& other) {
     finite_.join(other.finite_);
     nan_ |= other.nan_;
     plus_infinity_ |= other.plus_infinity_;
@@ -58,7 +66,7 @@ class ExactSum {
   /// It is NaN if a term was, or if infinities of both signs were added; else infinite if a term was, or if
   /// the sum itself is too large. A sum of zero is +0.0.
   template <class T = double>
-  KOKKOS_INLINE_FUNCTION T value() const {
+  LOCUS_HOST_DEVICE_LARGE T value() const {
     static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
                   "locus::ExactSum: it rounds to float or double");
     if (nan_ != 0 || (plus_infinity_ != 0 && minus_infinity_ != 0)) {
@@ -69,12 +77,20 @@ class ExactSum {
   }
 
   /// The `word_count` words, each made small enough to be added to those of many other sums.
-  KOKKOS_INLINE_FUNCTION std::int64_t* words() {
+  LOCUS_HOST_DEVICE_LARGE std::int64_t* words() {
     finite_.carry();
     return reinterpret_cast<std::int64_t*>(this);
   }
 
  private:
+  LOCUS_HOST_DEVICE void note_non_finite(double value) {
+    if (detail::magnitude_bits(value) > detail::infinity_bits) {
+      nan_ = 1;
+    } else {
+      (bit_cast<std::int64_t>(value) < 0 ? minus_infinity_ : plus_infinity_) = 1;
+    }
+  }
+
   detail::SumDigits finite_;
   // Not zero if such a term was added.
   std::int64_t nan_ = 0;

@@ -3,7 +3,7 @@
 // Signed numbers long enough to hold any sum of doubles, or of their squares, without rounding.
 
 #include <locus/core/bit_cast.hpp>
-#include <locus/core/kokkos_compat.hpp>
+#include <locus/core/host_device.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -16,7 +16,7 @@ struct Dyadic {
   std::int64_t multiple;
   int exponent;
 
-  KOKKOS_FORCEINLINE_FUNCTION static Dyadic of(double value) {
+  LOCUS_HOST_DEVICE static Dyadic of(double value) {
     auto const bits = bit_cast<std::int64_t>(value);
     auto const biased = static_cast<int>(bits >> 52 & 0x7ff);
     std::int64_t const magnitude = (bits & 0xfffffffffffff) | (biased != 0 ? std::int64_t{1} << 52 : 0);
@@ -33,25 +33,58 @@ struct FixedPoint {
 
   std::int64_t digits[count] = {};
 
-  /// Adds `term`, whose exponent is at least `lowest` and leaves room for three digits.
-  KOKKOS_FORCEINLINE_FUNCTION void add(Dyadic const& term) {
+  /// What a term adds to three digits in a row, from digit `first` on.
+  struct Parts {
+    int first;
+    std::int64_t low, middle, high;
+  };
+
+  /// `term`'s exponent is at least `lowest` and leaves room for three digits.
+  LOCUS_HOST_DEVICE static Parts parts_of(Dyadic const& term) {
     int const position = term.exponent - lowest;
     int const shift = position & 31;
-    std::int64_t* const at = digits + (position >> 5);
     std::int64_t const upper = term.multiple >> (32 - shift);
-    std::int64_t const first = at[0] +=
-        static_cast<std::int64_t>(static_cast<std::uint64_t>(term.multiple) << shift) & digit_mask;
-    std::int64_t const second = at[1] += upper & digit_mask;
-    std::int64_t const third = at[2] += upper >> 32;
+    return {position >> 5,
+            static_cast<std::int64_t>(static_cast<std::uint64_t>(term.multiple) << shift) & digit_mask,
+            upper & digit_mask, upper >> 32};
+  }
+
+  LOCUS_HOST_DEVICE void add(Dyadic const& term) {
+    Parts const parts = parts_of(term);
+    std::int64_t* const at = digits + parts.first;
+    std::int64_t const first = at[0] += parts.low;
+    std::int64_t const second = at[1] += parts.middle;
+    std::int64_t const third = at[2] += parts.high;
     if ((crowding(first) | crowding(second) | crowding(third)) != 0) carry();
   }
 
+  /// The same while other threads add too. `fetch_add(digit, amount)` adds atomically and returns the digit's
+  /// earlier value.
+  template <class FetchAdd>
+  LOCUS_HOST_DEVICE void add_atomically(Dyadic const& term, FetchAdd const& fetch_add) {
+    auto const add_to = [&](int digit, std::int64_t amount) {
+      // The one thread that takes a digit past the limit carries, long before it can overflow.
+      constexpr std::int64_t limit = std::int64_t{1} << 56;
+      for (; amount != 0; ++digit) {
+        std::int64_t const before = fetch_add(digits[digit], amount);
+        std::int64_t const excess = amount > 0 ? limit : -limit;
+        if ((before < excess) == (before + amount < excess) || digit == count - 1) return;
+        fetch_add(digits[digit], -excess);
+        amount = excess >> 32;
+      }
+    };
+    Parts const parts = parts_of(term);
+    add_to(parts.first, parts.low);
+    add_to(parts.first + 1, parts.middle);
+    add_to(parts.first + 2, parts.high);
+  }
+
   /// Adds `value`, which is finite.
-  KOKKOS_FORCEINLINE_FUNCTION void add(double value) { add(Dyadic::of(value)); }
+  LOCUS_HOST_DEVICE void add(double value) { add(Dyadic::of(value)); }
 
   /// Adds `magnitude`, which is carried and not negative, times `factor`.
   template <class Other>
-  KOKKOS_INLINE_FUNCTION void add_product(Other const& magnitude, Dyadic const& factor) {
+  LOCUS_HOST_DEVICE_LARGE void add_product(Other const& magnitude, Dyadic const& factor) {
     std::int64_t const sign = factor.multiple < 0 ? -1 : 1;
     int exponent = factor.exponent + Other::lowest_exponent;
     for (std::int64_t rest = sign * factor.multiple; rest != 0; rest >>= 16, exponent += 16) {
@@ -64,14 +97,14 @@ struct FixedPoint {
     }
   }
 
-  KOKKOS_INLINE_FUNCTION void join(FixedPoint const& other) {
+  LOCUS_HOST_DEVICE_LARGE void join(FixedPoint const& other) {
     std::uint64_t crowded = 0;
     for (int d = 0; d < count; ++d) crowded |= crowding(digits[d] += other.digits[d]);
     if (crowded != 0) carry();
   }
 
   /// Brings every digit into [0, 2^32) but the last, which takes the sign.
-  KOKKOS_INLINE_FUNCTION void carry() {
+  LOCUS_HOST_DEVICE_LARGE void carry() {
     std::int64_t carried = 0;
     LOCUS_KEEP_ROLLED
     for (int d = 0; d < count - 1; ++d) {
@@ -83,7 +116,7 @@ struct FixedPoint {
   }
 
   /// Replaces the number by its magnitude, carried, and returns whether it was negative.
-  KOKKOS_INLINE_FUNCTION bool take_sign() {
+  LOCUS_HOST_DEVICE_LARGE bool take_sign() {
     carry();
     if (digits[count - 1] >= 0) return false;
     LOCUS_KEEP_ROLLED
@@ -94,7 +127,7 @@ struct FixedPoint {
 
   /// The `T` nearest to the number divided by `first` and by `second`, both positive; ties go to even.
   template <class T>
-  KOKKOS_INLINE_FUNCTION T rounded(std::int64_t first = 1, std::int64_t second = 1) const {
+  LOCUS_HOST_DEVICE_LARGE T rounded(std::int64_t first = 1, std::int64_t second = 1) const {
     FixedPoint magnitude = *this;
     bool const negative = magnitude.take_sign();
     bool inexact = first != 1 && magnitude.divide(first);
@@ -106,12 +139,12 @@ struct FixedPoint {
 
  private:
   /// Not zero once `digit` leaves [-2^47, 2^47). Below that, 2^15 numbers can be added digit by digit.
-  KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t crowding(std::int64_t digit) {
+  LOCUS_HOST_DEVICE static std::uint64_t crowding(std::int64_t digit) {
     return static_cast<std::uint64_t>(digit + (std::int64_t{1} << 47)) >> 48;
   }
 
   /// Divides a carried magnitude, rounding down, and returns whether there was a remainder.
-  KOKKOS_INLINE_FUNCTION bool divide(std::uint64_t divisor) {
+  LOCUS_HOST_DEVICE_LARGE bool divide(std::uint64_t divisor) {
     int const step = divisor >> 32 == 0 ? 32 : 1;  // As many bits as fit beside the remainder.
     std::uint64_t remainder = 0;
     LOCUS_KEEP_ROLLED
@@ -129,7 +162,7 @@ struct FixedPoint {
   }
 
   /// The 64 bits of a carried magnitude from `position` up.
-  KOKKOS_INLINE_FUNCTION std::uint64_t bits_from(int position) const {
+  LOCUS_HOST_DEVICE_LARGE std::uint64_t bits_from(int position) const {
     auto const digit = [&](int above) {
       return (position >> 5) + above < count ? static_cast<std::uint64_t>(digits[(position >> 5) + above])
                                              : 0;
@@ -141,7 +174,7 @@ struct FixedPoint {
   /// The encoding of the `T` nearest to a carried magnitude, which is a little more than it shows if
   /// `inexact`.
   template <class T>
-  KOKKOS_INLINE_FUNCTION std::uint64_t nearest_bits(bool inexact) const {
+  LOCUS_HOST_DEVICE_LARGE std::uint64_t nearest_bits(bool inexact) const {
     constexpr int precision = std::numeric_limits<T>::digits;
     constexpr int subnormal = std::numeric_limits<T>::min_exponent - precision - lowest;
     constexpr std::uint64_t infinite = 2 * std::numeric_limits<T>::max_exponent - 1;
