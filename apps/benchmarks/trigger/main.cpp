@@ -2,6 +2,10 @@
 
 #include "engine/backend.hpp"
 #include "engine/batch_queue.hpp"
+#include "engine/selector.hpp"
+#include "study/study.hpp"
+
+#include <locus/trigger/menu.hpp>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -35,20 +39,21 @@ class SelectionTimer {
       : options_(options),
         menu_(Menu::from_file(options.menu)),
         file_(open_event_file(options.file, menu_.tree())),
-        program_(compile(menu_.definition(), file_->schema(), options.file, find_best)) {}
+        find_best_(find_best),
+        program_(compile(Study(menu_.definition(), find_best, 0).menus(), file_->schema(), options.file)) {}
 
   // Around each round of batches, as they come from the reader: what a run spends on selection.
   void time_on_cpu() const {
     Selector selector(program_);
     std::vector<Batch> batches;
-    report("as read", [&](Result& result) {
+    report("as read", [&](Study& study) {
       BatchQueue queue = read();
       double seconds = 0;
       for (auto round = queue.read_round(batches); !round.empty(); round = queue.read_round(batches))
         seconds += seconds_of([&] {
           selector.load(round);
           selector.start();
-          selector.collect(result);
+          study.add(selector.collect());
         });
       return seconds;
     });
@@ -65,22 +70,25 @@ class SelectionTimer {
     } while (!rounds.back().empty());
     rounds.pop_back();
 
-    SelectorRing ring(program_);
-    report("from host memory", [&](Result& result) {
+    Study* observed = nullptr;
+    SelectorRing ring(program_, [&](std::vector<Outcome> const& round) { observed->add(round); });
+    report("from host memory", [&](Study& study) {
+      observed = &study;
       return seconds_of([&] {
         for (auto const& round : rounds) {
-          ring.make_room(result);
+          ring.make_room();
           ring.start(round);
         }
-        ring.finish(result);
+        std::vector<HistogramSlots> histograms;
+        ring.finish(histograms);
       });
     });
     Selector selector(program_);
     selector.load(all);
-    report("resident", [&](Result& result) {
+    report("resident", [&](Study& study) {
       return seconds_of([&] {
         selector.start();
-        selector.collect(result);
+        study.add(selector.collect());
       });
     });
   }
@@ -90,31 +98,31 @@ class SelectionTimer {
     std::vector<Piece> pieces;
     for (int copy = 0; copy < options_.copies; ++copy)
       for (EntryRange const entries : file_->pieces(options_.batch_size))
-        pieces.push_back({file_.get(), entries, copy * file_->events() + entries.begin});
-    return {pieces, program_.request, options_.batch_size};
+        pieces.push_back({file_.get(), entries, copy * file_->events() + entries.begin, 0, entries.begin});
+    return {pieces, program_.sources.request, options_.batch_size};
   }
 
   template <class Work>
   void report(std::string_view what, Work const& work) const {
     std::vector<double> seconds;
     Result result;
-    result.lines.resize(program_.objects.size());
     for (int repeat = 0; repeat <= options_.repeats; ++repeat) {
-      result.events = result.accepted = 0;
-      for (LineResult& line : result.lines) line.best.clear();
-      double const taken = work(result);
+      Study study(menu_.definition(), find_best_, options_.copies * file_->events());
+      double const taken = work(study);
+      result = std::move(study).finish();
       if (repeat > 0) seconds.push_back(taken);
     }
     std::sort(seconds.begin(), seconds.end());
     double const per_event = seconds[seconds.size() / 2] / static_cast<double>(result.events);
     fmt::print("{:<16} {:<17} {:9.2f} ns/event {:9.2f} M events/s  ({} of {} accepted)\n",
-               program_.finds_best ? "best candidates" : "counts", what, 1e9 * per_event, 1e-6 / per_event,
+               find_best_ ? "best candidates" : "counts", what, 1e9 * per_event, 1e-6 / per_event,
                result.accepted, result.events);
   }
 
   Options const& options_;
   Menu menu_;
   std::unique_ptr<EventFile> file_;
+  bool find_best_;
   Program program_;
 };
 

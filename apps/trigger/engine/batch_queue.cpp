@@ -20,7 +20,12 @@ void BatchQueue::read(Lane& lane, Batch& batch) const {
     lane.open = lane.left.file;
   }
   auto const [begin, end] = lane.left.entries;
-  lane.reader->read({begin, begin + std::min(end - begin, batch_size_)}, batch);
+  auto const read_up_to = [&, &next = lane.left.next_readable](std::int64_t limit) {
+    lane.reader->read({next, next + std::min(limit - next, batch_size_)}, batch);
+    next += batch.events;
+  };
+  while (lane.left.next_readable < begin) read_up_to(begin);
+  read_up_to(end);
 }
 
 std::vector<PlacedBatch> BatchQueue::read_round(std::vector<Batch>& batches) {
@@ -36,7 +41,7 @@ std::vector<PlacedBatch> BatchQueue::read_round(std::vector<Batch>& batches) {
   std::vector<PlacedBatch> round;
   for (Lane* lane : busy) {
     Batch const& batch = batches[round.size()];
-    round.push_back({&batch, lane->left.position});
+    round.push_back({&batch, lane->left.position, lane->left.input, lane->left.entries.begin});
     lane->left.entries.begin += batch.events;
     lane->left.position += batch.events;
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/selector.hpp"
+#include "engine/outcome.hpp"
 
-#include <locus/trigger/run.hpp>
+#include <locus/trigger/event_file.hpp>
 
 #include <memory>
 #include <vector>
@@ -14,6 +14,9 @@ struct Piece {
   EventFile const* file = nullptr;
   EntryRange entries;
   std::int64_t position = 0;
+  std::size_t input = 0;
+  /// Where the reader must begin: at `entries`, or before.
+  std::int64_t next_readable = 0;
 };
 
 /// Reads pieces in rounds, in which each host thread fills one batch.

@@ -1,19 +1,30 @@
 #include "engine/chunks.hpp"
 
+#include <locus/trigger/error.hpp>
+
 #include <algorithm>
 
 namespace locus::trigger {
 namespace {
 
-// As many rows as the budget allows, but no more than keeps every team busy until the end.
-Row rows_for(Program const& program, Processor const& processor, std::vector<PlacedBatch> const& batches) {
-  Int all_rows = 0;
-  for (PlacedBatch const& placed : batches) {
-    Row rows = placed.batch->events;
-    for (Buffer const& offsets : placed.batch->offsets)
-      rows = std::max(rows, offsets.data<Row>()[placed.batch->events]);
-    all_rows += rows;
+constexpr Int most_objects = Int{1} << 30U;
+
+// The rows of the largest table that exists all at once, for some events of a batch.
+Int rows_of(Program const& program, LoadedBatch const& batch, Row first, Row events) {
+  Int most = events;
+  for (std::vector<int> const& collections : program.sources.tabled_together) {
+    Int rows = 0;
+    for (int const collection : collections)
+      rows += batch.offsets[collection][first + events] - batch.offsets[collection][first];
+    most = std::max(most, rows);
   }
+  return most;
+}
+
+// As many rows as the budget allows, but no more than keeps every team busy until the end.
+Row rows_for(Program const& program, Processor const& processor, std::vector<LoadedBatch> const& batches) {
+  Int all_rows = 0;
+  for (LoadedBatch const& batch : batches) all_rows += rows_of(program, batch, 0, batch.whole.events);
   auto const affordable =
       static_cast<Int>(processor.budget / processor.teams / sizeof(Int) / (program.registers + 1));
   // The rest of the budget is for best candidates.
@@ -25,49 +36,49 @@ Row rows_for(Program const& program, Processor const& processor, std::vector<Pla
 }
 
 // A chunk takes at most `rows` rows, unless it is one event that needs more. Returns the most that one takes.
-Row cut(std::vector<PlacedBatch> const& batches, ColumnSource const* sources, Row rows,
+Row cut(Program const& program, std::vector<LoadedBatch> const& batches, Row rows,
         std::vector<Chunk>& chunks) {
-  Row most_rows = rows;
+  Int most_rows = rows;
   chunks.clear();
-  for (auto const& [batch, position] : batches) {
-    for (Row first = 0, events = 0; first < batch->events; first += events) {
-      events = std::min(rows, batch->events - first);
-      for (Buffer const& collection : batch->offsets) {
-        Row const* const offsets = collection.data<Row>() + first;
-        Int const limit = Int{offsets[0]} + rows;
-        if (offsets[events] > limit)
-          events =
-              std::max(1, static_cast<Row>(std::upper_bound(offsets, offsets + events, limit) - offsets) - 1);
-        most_rows = std::max(most_rows, offsets[1] - offsets[0]);
+  for (LoadedBatch const& batch : batches) {
+    for (Chunk chunk = batch.whole; chunk.first_event < batch.whole.events;) {
+      chunk.events = 1;
+      for (Row most = std::min(rows, batch.whole.events - chunk.first_event); chunk.events < most;) {
+        Row const middle = most - (most - chunk.events) / 2;
+        rows_of(program, batch, chunk.first_event, middle) <= rows ? chunk.events = middle
+                                                                   : most = middle - 1;
       }
-      chunks.push_back({sources, position + first, first, events});
+      most_rows = std::max(most_rows, rows_of(program, batch, chunk.first_event, chunk.events));
+      chunks.push_back(chunk);
+      chunk.first_event += chunk.events;
+      chunk.first_position += chunk.events;
     }
-    sources += batch->columns.size() + batch->offsets.size();
   }
-  return most_rows;
+  if (most_rows > most_objects) throw Error("an event has more than 2^30 objects in one collection");
+  return static_cast<Row>(most_rows);
 }
 
 WorkspaceLayout lay_out(Program const& program, Launch const& launch) {
   WorkspaceLayout layout{};
-  layout.lines = aligned(program.tables * sizeof(TableState));
-  layout.accepted = layout.lines + aligned(launch.lines * sizeof(LineState));
-  layout.registers = layout.accepted + aligned(launch.most_events * sizeof(Row));
-  layout.best = layout.registers + sizeof(Int) * program.registers * launch.register_stride;
-  layout.end = layout.best +
-               (program.finds_best ? aligned(sizeof(BestCandidate) * launch.lines * launch.most_events) : 0);
+  layout.decisions = aligned(program.tables * sizeof(TableState));
+  layout.flags = layout.decisions + aligned(program.decisions * sizeof(DecisionState));
+  layout.registers = layout.flags + aligned(std::size_t{1} * program.decisions * launch.flag_stride);
+  layout.winners = layout.registers + sizeof(Int) * program.registers * launch.register_stride;
+  layout.end = layout.winners + aligned(sizeof(Winner) * program.decisions_with_winners * launch.most_events);
   return layout;
 }
 
 }  // namespace
 
-int share_out(Program const& program, Processor const& processor, std::vector<PlacedBatch> const& batches,
-              ColumnSource const* sources, std::vector<Chunk>& chunks, Launch& launch) {
-  Row const rows = cut(batches, sources, rows_for(program, processor, batches), chunks);
+int share_out(Program const& program, Processor const& processor, std::vector<LoadedBatch> const& batches,
+              std::vector<Chunk>& chunks, Launch& launch) {
+  Row const rows = cut(program, batches, rows_for(program, processor, batches), chunks);
   launch.most_events = 0;
   for (Chunk const& chunk : chunks) launch.most_events = std::max(launch.most_events, chunk.events);
   launch.block_rows = std::min(rows, processor.block_rows);
   launch.register_stride =
       static_cast<Row>(aligned(sizeof(Int) * (Int{rows} + 1 + register_slack)) / sizeof(Int));
+  launch.flag_stride = (launch.most_events / 64 + 2) * 64;
   launch.layout = lay_out(program, launch);
   std::size_t const teams =
       std::min({chunks.size(), std::size_t(processor.teams), processor.budget / launch.layout.end});

@@ -3,7 +3,7 @@
 // How a round of batches is shared out among the teams.
 
 #include "engine/launch.hpp"
-#include "engine/selector.hpp"
+#include "plan/program.hpp"
 
 #include <vector>
 
@@ -21,10 +21,16 @@ struct Processor {
   std::size_t budget;
 };
 
-/// Cuts batches into chunks, and returns how many teams should take them. Sets `most_events`, `block_rows`,
-/// `register_stride` and `layout` of `launch`. `sources` holds the batches' one after another.
-int share_out(Program const& program, Processor const& processor, std::vector<PlacedBatch> const& batches,
-              ColumnSource const* sources, std::vector<Chunk>& chunks, Launch& launch);
+/// All the events of a batch, and on the host the offsets of each of the program's collections.
+struct LoadedBatch {
+  Chunk whole;
+  std::vector<Row const*> offsets;
+};
+
+/// Cuts batches into chunks, and returns how many teams should take them. Sets the sizes of a team's memory
+/// in `launch`.
+int share_out(Program const& program, Processor const& processor, std::vector<LoadedBatch> const& batches,
+              std::vector<Chunk>& chunks, Launch& launch);
 
 /// Rounds up to whole cache lines.
 constexpr std::size_t aligned(std::size_t bytes) { return (bytes + 127) / 128 * 128; }

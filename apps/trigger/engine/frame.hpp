@@ -15,6 +15,14 @@
 
 namespace locus::trigger {
 
+/// Adds atomically, and returns the value before.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Int fetch_add(T& total, Int amount) {
+  static_assert(sizeof(T) == sizeof(unsigned long long));
+  return static_cast<Int>(Kokkos::atomic_fetch_add(reinterpret_cast<unsigned long long*>(&total),
+                                                   static_cast<unsigned long long>(amount)));
+}
+
 /// A team at work on one chunk. A GPU holds this in registers, so it has only what every instruction
 /// needs, and finds the rest on demand.
 template <class Space>
@@ -44,10 +52,14 @@ class Frame {
     team.once([&] { table(number).rows = count; });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION LineState* lines() const { return part<LineState>(launch.layout.lines); }
-  KOKKOS_FORCEINLINE_FUNCTION Row* accepted() const { return part<Row>(launch.layout.accepted); }
-  KOKKOS_FORCEINLINE_FUNCTION BestCandidate* best(int line) const {
-    return part<BestCandidate>(launch.layout.best) + Int{line} * launch.most_events;
+  KOKKOS_FORCEINLINE_FUNCTION DecisionState* decisions() const {
+    return part<DecisionState>(launch.layout.decisions);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint8_t* flags(int decision) const {
+    return part<std::uint8_t>(launch.layout.flags) + Int{decision} * launch.flag_stride;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Winner* winners(int decision) const {
+    return part<Winner>(launch.layout.winners) + Int{decision} * launch.most_events;
   }
   KOKKOS_FORCEINLINE_FUNCTION Chunk const& chunk() const { return launch.chunks[chunk_number]; }
 

@@ -2,9 +2,8 @@
 
 // What one launch of the engine's kernel works on. All pointers are to the execution space's memory.
 
-#include "plan/instruction.hpp"
+#include "engine/outputs.hpp"
 
-#include <locus/trigger/result.hpp>
 #include <locus/trigger/schema.hpp>
 
 namespace locus::trigger {
@@ -24,6 +23,7 @@ struct ColumnSource {
 struct Chunk {
   /// The batch's columns, then its offsets.
   ColumnSource const* sources;
+  BatchOutputs outputs;
   Int first_position;
   Row first_event;
   Row events;
@@ -37,24 +37,37 @@ struct TableState {
   Int done, total;
 };
 
-struct LineState {
-  Row passed;
-  /// A loop's next block may go on with this event.
-  Row last_event;
+struct DecisionState {
   Int candidates;
+  Row winners;
 };
 
-/// The places in Launch::totals; each line's passed events and candidates follow.
-enum Total { next_chunk, best_rows_written, accepted_events, first_line_total };
+/// The places in Launch::totals.
+enum Total { next_chunk, winners_written, candidates_tried, total_count };
+
+/// A histogram's bins, and where its slots begin in each copy of the histograms.
+struct HistogramPlace {
+  /// The bytes of an EdgeBins.
+  void const* bins;
+  Int first_entry, first_sums;
+};
+
+/// On a CPU each team has a copy of its own.
+struct Histograms {
+  HistogramPlace const* places;
+  Int* entries;
+  WeightSums* sums;
+  Int entries_of_a_copy, sums_of_a_copy;
+};
 
 /// Where the parts of a team's memory begin, in bytes. The TableStates come first.
 struct WorkspaceLayout {
-  std::size_t lines;
-  /// For each event of the chunk, 1 if some line passed it.
-  std::size_t accepted;
+  std::size_t decisions;
+  /// For each decision, a byte for each bit of the chunk's words of BatchOutputs::passed.
+  std::size_t flags;
   std::size_t registers;
-  /// For each line, room for a row per event of the chunk.
-  std::size_t best;
+  /// For each decision with winners, room for one per event of the chunk.
+  std::size_t winners;
   /// Where the next team's memory begins.
   std::size_t end;
 };
@@ -63,8 +76,7 @@ struct Launch {
   Instruction const* instructions;
   int instruction_count;
   int columns;
-  int lines;
-  bool finds_best;
+  int decisions, decisions_with_winners;
 
   Chunk const* chunks;
   int chunk_count;
@@ -72,14 +84,16 @@ struct Launch {
   /// How many rows a loop makes at a time, and how many words lie between registers.
   Row block_rows;
   Row register_stride;
+  Row flag_stride;
 
   char* workspaces;
   WorkspaceLayout layout;
 
-  unsigned long long* totals;
-  BestCandidate* best;
-  /// For each chunk and line, where its rows begin in `best`; and one more for the chunk's end.
-  Int* best_offsets;
+  std::uint64_t* totals;
+  Winner* winners;
+  /// As Outcome::Winners has them.
+  Int* winner_offsets;
+  Histograms histograms;
 };
 
 }  // namespace locus::trigger

@@ -1,6 +1,6 @@
 #pragma once
 
-// The instructions that reduce rows: generators, best candidates and the lines' counts.
+// The instructions that reduce rows: generators and best candidates.
 
 #include "engine/frame.hpp"
 
@@ -72,50 +72,6 @@ LOCUS_INSTRUCTION void best_rows(Frame<Space> const& frame, Instruction const& s
         },
         Reducer(best));
     Kokkos::single(Kokkos::PerThread(member), [&] { finish(run, best); });
-  });
-}
-
-template <class Partial>
-KOKKOS_FORCEINLINE_FUNCTION bool later_wins(Float earlier, Float later) {
-  Partial best;
-  best.update(earlier, 0, skip_nan);
-  best.update(later, 1, skip_nan);
-  return best.index == 1;
-}
-
-template <class Space>
-KOKKOS_FORCEINLINE_FUNCTION void keep_best(Frame<Space> const& frame, Instruction const& step, Row n,
-                                           BestCandidate* best, bool first_is_taken) {
-  Float const* const scores = frame.template if_given<Float>(step.in[1]);
-  auto const score_of = [=](Row i) { return scores != nullptr ? scores[i] : __builtin_nan(""); };
-  bool const first_stays =
-      first_is_taken && !(step.maximize ? later_wins<Maximum<Float>>(best->score, score_of(0))
-                                        : later_wins<Minimum<Float>>(best->score, score_of(0)));
-  frame.team.barrier();
-  Row const skipped = first_stays ? 1 : 0;
-  frame.team.each(n - skipped, [=, events = frame.template at<Row>(step.in[0]),
-                                first = frame.chunk().first_position](Row i) {
-    best[skipped + i] = {first + events[skipped + i], {}, score_of(skipped + i)};
-  });
-  for (int k = 0; k < 4 && step.in[2 + k] != no_register; ++k)
-    frame.team.each(n - skipped, [=, indices = frame.template at<Int>(step.in[2 + k])](Row i) {
-      best[skipped + i].index[k] = static_cast<Row>(indices[skipped + i]);
-    });
-}
-
-template <class Space>
-LOCUS_INSTRUCTION void record(Frame<Space> const& frame, Instruction const& step, Row n) {
-  Row const* const events = frame.template at<Row>(step.in[0]);
-  LineState const before = frame.lines()[step.target];
-  // The last block may have ended within this block's first event.
-  bool const repeats = events[0] == before.last_event;
-  Row const earlier_events = before.passed - (repeats ? 1 : 0);
-  frame.team.each(n, [events, accepted = frame.accepted()](Row i) { accepted[events[i]] = 1; });
-  if (frame.launch.finds_best) keep_best(frame, step, n, frame.best(step.target) + earlier_events, repeats);
-  frame.team.barrier();
-  frame.team.once([&] {
-    frame.lines()[step.target] = {earlier_events + n, events[n - 1],
-                                  before.candidates + frame.rows(step.other)};
   });
 }
 

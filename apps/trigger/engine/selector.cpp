@@ -1,9 +1,8 @@
 #include "engine/selector.hpp"
 
-#include "engine/backend.hpp"
-#include "engine/chunks.hpp"
+#include "engine/batch_loader.hpp"
+#include "engine/histogram_store.hpp"
 #include "engine/kernel.hpp"
-#include "engine/staging.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -28,33 +27,45 @@ Processor processor_of(Space const& space) {
 
 class Selector::State {
  public:
-  explicit State(Program const& program) : program_(program) {
-    launch_.instruction_count = static_cast<int>(program.instructions.size());
-    launch_.columns = static_cast<int>(program.request.columns.size());
-    launch_.lines = static_cast<int>(program.objects.size());
-    launch_.finds_best = program.finds_best;
-    launch_.instructions = send(program.instructions, instructions_);
+  explicit State(Program const& program)
+      : histograms_(space_, program.histograms, on_host ? processor_of(space_).teams : 1) {
+    launch_.histograms = histograms_.for_kernel();
+    use(program);
   }
 
   // After an exception, a copy may still be reading the batches.
-  ~State() { space_.fence(); }
+  ~State() { wait(); }
+
+  void use(Program const& program) {
+    wait();
+    program_ = &program;
+    launch_.instruction_count = static_cast<int>(program.instructions.size());
+    launch_.columns = static_cast<int>(program.sources.columns.size());
+    launch_.decisions = program.decisions;
+    launch_.decisions_with_winners = program.decisions_with_winners;
+    launch_.instructions = instructions_.send(space_, program.instructions);
+  }
 
   void load(std::vector<PlacedBatch> const& batches) {
-    teams_ = share_out(program_, processor_of(space_), batches, send_columns(batches), chunks_, launch_);
+    batches_ = batches;
+    std::vector<LoadedBatch> loaded = loader_.load(space_, program_->sources, batches);
+    launch_.totals = outputs_.reserve(output_count());
+    std::size_t events = 0;
+    for (std::size_t i = 0, first = total_count; i < loaded.size(); first += output_count(i++)) {
+      loaded[i].whole.outputs = outputs_of(i, launch_.totals + first);
+      events += loaded[i].whole.events;
+    }
+    teams_ = share_out(*program_, processor_of(space_), loaded, chunks_, launch_);
     launch_.workspaces = workspaces_.reserve(teams_ * launch_.layout.end);
-    launch_.chunks = send(chunks_, sent_chunks_);
+    launch_.chunks = sent_chunks_.send(space_, chunks_);
     launch_.chunk_count = static_cast<int>(chunks_.size());
-    events_ = 0;
-    for (PlacedBatch const& placed : batches) events_ += placed.batch->events;
-    launch_.totals = totals_.reserve(total_count());
-    if (!program_.finds_best) return;
-    launch_.best = best_.reserve(events_ * launch_.lines);
-    launch_.best_offsets = best_offsets_.reserve(best_offset_count());
+    launch_.winners = winners_.reserve(events * launch_.decisions_with_winners);
+    launch_.winner_offsets = winner_offsets_.reserve(chunks_.size() * (launch_.decisions_with_winners + 1));
   }
 
   void start() {
-    std::fill_n(totals_.host(total_count()), total_count(), 0);
-    totals_.send(space_, total_count());
+    loader_.compute(space_);
+    outputs_.clear(space_, output_count());
     constexpr int threads = Team<Space>::threads;
     constexpr int lanes = Team<Space>::lanes;
     using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads * lanes, teams_per_multiprocessor>>;
@@ -64,87 +75,76 @@ class Selector::State {
     started_ = true;
   }
 
-  void collect(Result& result) {
-    if (!std::exchange(started_, false)) return;
-    auto const* const totals = totals_.fetch(space_, total_count());
-    result.events += events_;
-    result.accepted += static_cast<Int>(totals[accepted_events]);
-    for (int line = 0; line < launch_.lines; ++line) {
-      result.lines[line].passed += static_cast<Int>(totals[first_line_total + 2 * line]);
-      result.lines[line].candidates += static_cast<Int>(totals[first_line_total + 2 * line + 1]);
+  void wait() { space_.fence(); }
+
+  std::vector<Outcome> collect() {
+    std::vector<Outcome> outcomes;
+    if (!std::exchange(started_, false)) return outcomes;
+    std::uint64_t* outputs = outputs_.fetch(space_, output_count());
+    tried_ = arithmetic::wrap(outputs[candidates_tried]);
+    std::size_t const stride = launch_.decisions_with_winners + 1;
+    Outcome::Winners winners{};
+    if (launch_.decisions_with_winners > 0)
+      winners = {winners_.fetch(space_, outputs[winners_written]),
+                 winner_offsets_.fetch(space_, chunks_.size() * stride), 0};
+    outputs += total_count;
+    auto chunk = chunks_.begin();
+    for (std::size_t i = 0; i < batches_.size(); outputs += output_count(i++)) {
+      auto const end =
+          std::find_if(chunk + 1, chunks_.end(), [](Chunk const& c) { return c.first_event == 0; });
+      winners.chunks = static_cast<int>(end - chunk);
+      chunk = end;
+      outcomes.emplace_back(*program_, batches_[i], outputs_of(i, outputs), winners);
+      if (winners.offsets != nullptr) winners.offsets += winners.chunks * stride;
     }
-    if (!program_.finds_best) return;
-    BestCandidate const* const best = best_.fetch(space_, totals[best_rows_written]);
-    Int const* const offsets = best_offsets_.fetch(space_, best_offset_count());
-    backend::on_host_threads(launch_.lines, [&](int line) {
-      auto& rows = result.lines[line].best;
-      for (std::size_t at = line; at < best_offset_count(); at += launch_.lines + 1)
-        rows.insert(rows.end(), best + offsets[at], best + offsets[at + 1]);
-    });
+    return outcomes;
   }
+
+  Int tried() const { return tried_; }
+  void add_to(std::vector<HistogramSlots>& histograms) { histograms_.add_to(space_, histograms); }
 
  private:
-  std::size_t total_count() const { return first_line_total + std::size_t{2} * launch_.lines; }
-  std::size_t best_offset_count() const { return chunks_.size() * (launch_.lines + 1); }
-
-  template <class T>
-  T const* send(std::vector<T> const& values, Mirrored<T>& to) {
-    std::copy(values.begin(), values.end(), to.host(values.size()));
-    return to.send(space_, values.size());
+  BatchOutputs outputs_of(std::size_t batch, std::uint64_t* first) const {
+    return {first, batches_[batch].batch->events, program_->decisions};
+  }
+  std::size_t output_count(std::size_t batch) const {
+    return outputs_of(batch, nullptr).size(program_->values.size());
+  }
+  std::size_t output_count() const {
+    std::size_t count = total_count;
+    for (std::size_t batch = 0; batch < batches_.size(); ++batch) count += output_count(batch);
+    return count;
   }
 
-  ColumnSource const* send_columns(std::vector<PlacedBatch> const& batches) {
-    std::size_t bytes = 0;
-    for (PlacedBatch const& placed : batches) {
-      for (Batch::Column const& column : placed.batch->columns) bytes += aligned(column.values.bytes());
-      for (Buffer const& offsets : placed.batch->offsets) bytes += aligned(offsets.bytes());
-    }
-    char* free = on_host ? nullptr : columns_.reserve(bytes);
-    auto const place = [&](Buffer const& buffer) -> void const* {
-      if (on_host) return buffer.data<char>();
-      start_copy<Space::memory_space, Kokkos::HostSpace>(space_, free, buffer.data<char>(), buffer.bytes());
-      return std::exchange(free, free + aligned(buffer.bytes()));
-    };
-
-    sources_.clear();
-    for (PlacedBatch const& placed : batches) {
-      Batch const& batch = *placed.batch;
-      std::size_t const first_column = sources_.size();
-      std::size_t const first_collection = first_column + batch.columns.size();
-      for (Batch::Column const& column : batch.columns)
-        sources_.push_back({place(column.values), column.type, nullptr});
-      for (Buffer const& offsets : batch.offsets)
-        sources_.push_back({nullptr, {}, static_cast<Row const*>(place(offsets))});
-      for (std::size_t column = 0; column < batch.columns.size(); ++column)
-        if (int const collection = program_.request.columns[column].collection; collection >= 0)
-          sources_[first_column + column].offsets = sources_[first_collection + collection].offsets;
-    }
-    return send(sources_, sent_sources_);
-  }
-
-  Program const& program_;
   Space const space_ = another_instance(Space());
+  Program const* program_ = nullptr;
   Launch launch_{};
+  std::vector<PlacedBatch> batches_;
   std::vector<Chunk> chunks_;
-  std::vector<ColumnSource> sources_;
-  Int events_ = 0;
+  Int tried_ = 0;
   int teams_ = 1;
   bool started_ = false;
 
-  Scratch<Space::memory_space> columns_, workspaces_;
+  BatchLoader<Space> loader_;
+  HistogramStore<Space> histograms_;
+  Scratch<Space::memory_space> workspaces_;
   Mirrored<Instruction> instructions_;
-  Mirrored<ColumnSource> sent_sources_;
   Mirrored<Chunk> sent_chunks_;
-  Mirrored<unsigned long long> totals_;
-  Mirrored<BestCandidate> best_;
-  Mirrored<Int> best_offsets_;
+  /// The Totals, then each batch's BatchOutputs.
+  Mirrored<std::uint64_t> outputs_;
+  Mirrored<Winner> winners_;
+  Mirrored<Int> winner_offsets_;
 };
 
 Selector::Selector(Program const& program) : state_(std::make_unique<State>(program)) {}
 Selector::~Selector() = default;
 
+void Selector::use(Program const& program) { state_->use(program); }
 void Selector::load(std::vector<PlacedBatch> const& batches) { state_->load(batches); }
 void Selector::start() { state_->start(); }
-void Selector::collect(Result& result) { state_->collect(result); }
+void Selector::wait() { state_->wait(); }
+std::vector<Outcome> Selector::collect() { return state_->collect(); }
+Int Selector::tried() const { return state_->tried(); }
+void Selector::add_to(std::vector<HistogramSlots>& histograms) { state_->add_to(histograms); }
 
 }  // namespace locus::trigger

@@ -1,20 +1,12 @@
 #pragma once
 
-#include "plan/program.hpp"
-
-#include <locus/trigger/result.hpp>
+#include "engine/select.hpp"
 
 #include <deque>
 #include <memory>
 #include <vector>
 
 namespace locus::trigger {
-
-/// A batch, and the place of its first event in the run.
-struct PlacedBatch {
-  Batch const* batch;
-  std::int64_t position;
-};
 
 /// Runs a program on Kokkos's default execution space. Each selector has an instance of its own, so on a
 /// GPU one can copy while another computes. It allocates only when it meets more than it has seen.
@@ -24,12 +16,19 @@ class Selector {
   explicit Selector(Program const& program);
   ~Selector();
 
+  /// Goes on with another program, which has the same histograms.
+  void use(Program const& program);
   /// Starts to copy the batches to where the kernel runs. They must stay as they are until `collect`.
   void load(std::vector<PlacedBatch> const& batches);
   /// Starts the kernel on what was loaded last.
   void start();
-  /// Waits for what was started, if anything, and adds its counts and best candidates to `result`.
-  void collect(Result& result);
+  void wait();
+  /// Waits for what was started, if anything, and gives an outcome for each batch until the next `load`.
+  std::vector<Outcome> collect();
+  /// The candidates that the last launch tried, if the program counts them.
+  Int tried() const;
+  /// Adds what all launches have tallied, making the histograms if there are none.
+  void add_to(std::vector<HistogramSlots>& histograms);
 
  private:
   class State;
@@ -40,16 +39,17 @@ class Selector {
 /// and copied while an earlier one is selected.
 class SelectorRing {
  public:
-  explicit SelectorRing(Program const& program);
+  SelectorRing(Program const& program, Observer observer);
 
   std::size_t size() const { return selectors_.size(); }
   /// Waits for the selector whose turn it is, and returns its number. Its last batches are then free.
-  std::size_t make_room(Result& result);
+  std::size_t make_room();
   void start(std::vector<PlacedBatch> const& batches);
-  void finish(Result& result);
+  void finish(std::vector<HistogramSlots>& histograms);
 
  private:
   std::deque<Selector> selectors_;
+  Observer observer_;
   std::size_t turn_ = 0;
 };
 

@@ -1,14 +1,17 @@
 #include "engine/backend.hpp"
 #include "engine/selector.hpp"
 
+#include <utility>
+
 namespace locus::trigger {
 
-SelectorRing::SelectorRing(Program const& program) {
+SelectorRing::SelectorRing(Program const& program, Observer observer) : observer_(std::move(observer)) {
   while (size() < (backend::is_gpu() ? 3U : 1U)) selectors_.emplace_back(program);
 }
 
-std::size_t SelectorRing::make_room(Result& result) {
-  selectors_[turn_].collect(result);
+std::size_t SelectorRing::make_room() {
+  if (std::vector<Outcome> const outcomes = selectors_[turn_].collect(); !outcomes.empty())
+    observer_(outcomes);
   return turn_;
 }
 
@@ -18,8 +21,9 @@ void SelectorRing::start(std::vector<PlacedBatch> const& batches) {
   turn_ = (turn_ + 1) % size();
 }
 
-void SelectorRing::finish(Result& result) {
-  for (std::size_t i = 0; i < size(); ++i) selectors_[(turn_ + i) % size()].collect(result);
+void SelectorRing::finish(std::vector<HistogramSlots>& histograms) {
+  for (std::size_t i = 0; i < size(); ++i, turn_ = (turn_ + 1) % size())
+    selectors_[make_room()].add_to(histograms);
 }
 
 }  // namespace locus::trigger

@@ -4,7 +4,10 @@
 
 #include <locus/core/kokkos_compat.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <vector>
 
 namespace locus::trigger {
 
@@ -49,9 +52,25 @@ class Mirrored {
     return twin;
   }
 
+  T* send(Space const& space, std::vector<T> const& values) {
+    std::copy(values.begin(), values.end(), host(values.size()));
+    return send(space, values.size());
+  }
+
+  /// Starts to set the twin's first `count` values to zero bytes, and returns it.
+  T* clear(Space const& space, std::size_t count) {
+    static_assert(sizeof(T) % sizeof(std::int64_t) == 0);
+    T* const twin = reserve(count);
+    Kokkos::deep_copy(space,
+                      Kokkos::View<std::int64_t*, Memory, Kokkos::MemoryUnmanaged>(
+                          reinterpret_cast<std::int64_t*>(twin), count * sizeof(T) / sizeof(std::int64_t)),
+                      0);
+    return twin;
+  }
+
   /// Waits for the work on `space`, and returns the first `count` values on the host.
-  T const* fetch(Space const& space, std::size_t count) {
-    T const* const values = host(count);
+  T* fetch(Space const& space, std::size_t count) {
+    T* const values = host(count);
     if constexpr (!is_host_space<Space>)
       start_copy<Kokkos::HostSpace, Memory>(space, host_.data(), device_.data(), count * sizeof(T));
     space.fence();

@@ -16,6 +16,16 @@ LOCUS_INSTRUCTION void open_collection(Frame<Space> const& frame, Instruction co
 }
 
 template <class Space>
+LOCUS_INSTRUCTION void lay_out(Frame<Space> const& frame, Instruction const& step, Row events) {
+  Int const* const lengths = frame.template at<Int>(step.in[0]);
+  Row* const out = frame.template at<Row>(step.out[0]);
+  frame.set_rows(step.other,
+                 frame.team.template scan<Row>(
+                     events + 1, [=](Row i) { return i < events ? static_cast<Row>(lengths[i]) : 0; },
+                     [=](Row i, Row before, Row /*own*/) { out[i] = before; }));
+}
+
+template <class Space>
 LOCUS_INSTRUCTION void owners(Frame<Space> const& frame, Instruction const& step, Row events) {
   Row const* const offsets = frame.template at<Row>(step.in[0]);
   Row* const out = frame.template at<Row>(step.out[0]);

@@ -6,8 +6,8 @@
 
 namespace locus::trigger {
 
-Branches::Branches(Schema const* schema, std::string file_name, ColumnRequest& request)
-    : schema_(schema), file_name_(std::move(file_name)), request_(request) {
+Branches::Branches(Schema const* schema, std::string file_name, UsedBranches& used)
+    : schema_(schema), file_name_(std::move(file_name)), used_(used) {
   if (is_open()) return;
   for (Branch const& branch : *schema) stored_.emplace(branch.name, &branch);
   named_ = stored_;
@@ -64,19 +64,24 @@ std::vector<std::string> Branches::fields(std::string const& prefix) const {
 }
 
 int Branches::use_collection(std::string const& prefix) {
-  auto const [entry, is_new] = collections_.emplace(prefix, request_.collections.size());
-  if (is_new) request_.collections.push_back(is_open() ? prefix : list_of(prefix)->name);
+  std::string const& lengths = is_open() ? prefix : list_of(prefix)->name;
+  auto const [entry, is_new] = used_.collections.emplace(std::pair(prefix, lengths), used_.prefixes.size());
+  if (!is_new) return entry->second;
+  used_.request.collections.push_back(lengths);
+  used_.prefixes.push_back(prefix);
   return entry->second;
 }
 
 int Branches::use_column(Branch const& branch, int collection) {
-  auto const [entry, is_new] = columns_.emplace(std::pair(&branch, collection), request_.columns.size());
+  ColumnRequest& request = used_.request;
+  auto const [entry, is_new] =
+      used_.columns.emplace(std::pair(branch.name, collection), request.columns.size());
   if (!is_new) return entry->second;
   auto const in_collection = [&](auto const& column) { return column.collection == collection; };
   // A field that is read anyway gives the lengths for free.
-  if (collection >= 0 && std::none_of(request_.columns.begin(), request_.columns.end(), in_collection))
-    request_.collections[collection] = branch.name;
-  request_.columns.push_back({branch.name, collection});
+  if (collection >= 0 && std::none_of(request.columns.begin(), request.columns.end(), in_collection))
+    request.collections[collection] = branch.name;
+  request.columns.push_back({branch.name, collection});
   return entry->second;
 }
 

@@ -8,11 +8,21 @@
 
 namespace locus::trigger {
 
-/// A file's branches under the menu's names, and the record of which are used.
+/// The branches that menus read from a file.
+struct UsedBranches {
+  ColumnRequest request;
+  /// For each of the request's collections, the menus' name for it.
+  std::vector<std::string> prefixes;
+  /// Places in the request: by prefix and first branch, and by branch and collection.
+  std::map<std::pair<std::string, std::string>, int> collections;
+  std::map<std::pair<std::string, int>, int> columns;
+};
+
+/// A file's branches under the menu's names.
 class Branches {
  public:
   /// Without a schema no name is known, and `is_open` tells callers to assume them all.
-  Branches(Schema const* schema, std::string file_name, ColumnRequest& request);
+  Branches(Schema const* schema, std::string file_name, UsedBranches& used);
 
   bool is_open() const { return schema_ == nullptr; }
   std::string const& file_name() const { return file_name_; }
@@ -40,10 +50,8 @@ class Branches {
 
   Schema const* schema_;
   std::string file_name_;
-  ColumnRequest& request_;
+  UsedBranches& used_;
   std::map<std::string, Branch const*> stored_, named_;
-  std::map<std::string, int> collections_;
-  std::map<std::pair<Branch const*, int>, int> columns_;
 };
 
 }  // namespace locus::trigger

@@ -69,10 +69,8 @@ class Checker {
   Operators operators_;
   Fields fields_;
   std::map<std::string, Value> constants_;
-  std::map<std::string, int> objects_, file_collections_;
+  std::map<std::string, int> objects_;
   std::set<std::string> announced_;
-  /// The prefix of each of the file's collections in use.
-  std::vector<std::string> prefixes_;
   std::vector<Variable> variables_;
   /// Unless all these hold, the value being checked is not used.
   std::vector<Expr> guards_;

@@ -2,20 +2,17 @@
 
 #include "menu/lexer.hpp"
 #include "menu/suggest.hpp"
+#include "menu/toml_reader.hpp"
 
 #include <locus/trigger/error.hpp>
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
 namespace locus::trigger {
 namespace {
-
-Position position_of(toml::source_region const& region) { return {region.begin.line, region.begin.column}; }
 
 std::optional<Constant> as_constant(toml::node const& node) {
   if (node.is_boolean()) return node.as_boolean()->get();
@@ -24,100 +21,25 @@ std::optional<Constant> as_constant(toml::node const& node) {
   return std::nullopt;
 }
 
-class DefinitionReader {
+class DefinitionReader : TomlReader {
  public:
-  explicit DefinitionReader(Source source) : menu_{std::move(source)} {}
+  explicit DefinitionReader(MenuDefinition& menu) : TomlReader(menu.source), menu_(menu) {}
 
-  MenuDefinition read() && {
-    toml::table const root = parse();
-    allow_keys(root, {"input", "aliases", "constants", "object", "line"});
-    if (auto const* input = table(root, "input")) read_input(*input);
-    if (auto const* aliases = table(root, "aliases")) read_aliases(*aliases);
-    if (auto const* constants = table(root, "constants")) read_constants(*constants);
-    for (auto const* object : tables(root, "object")) read_object(*object);
-    for (auto const* line : tables(root, "line")) read_line(*line);
-    if (menu_.lines.empty()) menu_.source.fail({}, "the menu has no [[line]]");
-    return std::move(menu_);
+  void read() {
+    allow_keys(root(), {"input", "aliases", "constants", "object", "line"});
+    if (auto const* input = table("input")) read_input(*input);
+    if (auto const* aliases = table("aliases")) read_aliases(*aliases);
+    if (auto const* constants = table("constants")) read_constants(*constants);
+    for (auto const* object : tables("object")) read_object(*object);
+    for (auto const* line : tables("line")) read_line(*line);
   }
 
  private:
-  toml::table parse() const {
-    std::string const& text = menu_.source.text();
-    if (text.find('\0') != std::string::npos)
-      menu_.source.fail({},
-                        "this is not UTF-8 text, as a TOML menu must be (is it UTF-16, or an event file?)");
-    try {
-      return toml::parse(text);
-    } catch (toml::parse_error const& error) {
-      menu_.source.fail(position_of(error.source()), error.description());
-    }
-  }
-
-  [[noreturn]] void fail(toml::source_region const& where, std::string const& message) const {
-    menu_.source.fail(position_of(where), context_ + message);
-  }
-
-  void allow_keys(toml::table const& owner, std::vector<std::string> const& keys) const {
-    for (auto const& [key, value] : owner) {
-      if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
-      std::string hint = suggestion(key.str(), keys);
-      if (hint.empty()) hint = fmt::format("; the keys are {}", fmt::join(keys, ", "));
-      fail(key.source(), fmt::format("unknown key '{}'{}", key.str(), hint));
-    }
-  }
-
-  toml::table const* table(toml::table const& root, std::string_view key) {
-    context_.clear();
-    auto const* node = root.get(key);
-    if (node == nullptr) return nullptr;
-    if (!node->is_table()) fail(node->source(), fmt::format("'{0}' must be a table, headed [{0}]", key));
-    context_ = fmt::format("[{}]: ", key);
-    return node->as_table();
-  }
-
-  std::vector<toml::table const*> tables(toml::table const& root, std::string_view key) {
-    context_.clear();
-    std::vector<toml::table const*> found;
-    auto const* node = root.get(key);
-    if (node == nullptr || (node->is_array() && node->as_array()->empty())) return found;
-    if (!node->is_array_of_tables())
-      fail(node->source(), fmt::format("each {0} must be a table headed [[{0}]], with double brackets", key));
-    for (auto const& element : *node->as_array()) found.push_back(element.as_table());
-    return found;
-  }
-
-  Text text(toml::node const& node, std::string_view key) const {
-    if (!node.is_string()) fail(node.source(), fmt::format("'{}' must be a string, in quotes", key));
-    return {node.as_string()->get(), position_of(node.source())};
-  }
-
-  std::optional<Text> optional_text(toml::table const& owner, std::string_view key) const {
-    auto const* node = owner.get(key);
-    return node != nullptr ? std::optional(text(*node, key)) : std::nullopt;
-  }
-
-  Text required_text(toml::table const& owner, std::string_view key) const {
-    if (!owner.contains(key)) fail(owner.source(), fmt::format("'{}' is missing", key));
-    return text(*owner.get(key), key);
-  }
-
   void require_identifier(std::string_view name, toml::source_region const& where) const {
     if (!is_identifier(name))
       fail(where,
            fmt::format("expressions could not refer to '{}': use letters, digits and _, and no keyword",
                        name));
-  }
-
-  // Checks a table's keys and name, which later messages then carry.
-  Text begin_named(toml::table const& owner, std::string_view kind, std::vector<std::string> const& keys,
-                   std::set<std::string>& taken) {
-    auto const given = owner["name"].value_exact<std::string>();
-    context_ = given ? fmt::format("{} '{}': ", kind, *given) : fmt::format("[[{}]]: ", kind);
-    allow_keys(owner, keys);
-    Text name = required_text(owner, "name");
-    if (name.value.empty()) fail(owner.get("name")->source(), "the name is empty");
-    if (!taken.insert(name.value).second) fail(owner.get("name")->source(), "duplicate name");
-    return name;
   }
 
   void read_input(toml::table const& input) {
@@ -177,14 +99,17 @@ class DefinitionReader {
                            scale(line, "prescale"), scale(line, "postscale")});
   }
 
-  MenuDefinition menu_;
-  std::string context_;
+  MenuDefinition& menu_;
   std::set<std::string> expression_names_, line_names_;
 };
 
 }  // namespace
 
-MenuDefinition read_definition(Source source) { return DefinitionReader(std::move(source)).read(); }
+MenuDefinition read_definition(Source source) {
+  MenuDefinition menu{std::move(source)};
+  DefinitionReader(menu).read();
+  return menu;
+}
 
 void set_constant(MenuDefinition& menu, std::string const& assignment) {
   auto const refuse = [&](std::string const& cause) {

@@ -4,12 +4,15 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 namespace locus::trigger {
+
+class CompiledLine;
 
 using Constant = std::variant<bool, std::int64_t, double>;
 
@@ -34,6 +37,21 @@ struct LineDefinition {
   std::optional<Text> when, loop, cut, score;
   bool maximize = false;
   ScaleDefinition prescale, postscale;
+  /// What the scalers' hash strings begin with, if not the name.
+  std::string scaler_name{};
+  /// Whether the engine gives each passing event's best candidate, or only the decision.
+  bool wants_winners = false;
+  /// For a line written in C++: what computes the branches that its expressions read.
+  std::shared_ptr<CompiledLine const> compiled{};
+};
+
+/// Takes `value` once for each candidate that passes, as a line's would.
+struct HistogramDefinition {
+  Text name;
+  std::optional<Text> when, loop, cut;
+  Text value;
+  /// At least two, rising.
+  std::vector<double> edges;
 };
 
 /// The tables of a menu file, with the expressions still as text.
@@ -46,6 +64,11 @@ struct MenuDefinition {
   std::map<std::string, Constant> constants{};
   std::vector<ObjectDefinition> objects{};
   std::vector<LineDefinition> lines{};
+  std::vector<HistogramDefinition> histograms{};
+  /// What an event counts for, if not 1.
+  std::optional<Text> weight{};
+  /// Expressions whose value in every event the engine gives.
+  std::vector<Text> values{};
 };
 
 MenuDefinition read_definition(Source source);

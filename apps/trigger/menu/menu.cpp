@@ -1,6 +1,7 @@
 #include <locus/trigger/error.hpp>
 #include <locus/trigger/menu.hpp>
 
+#include "menu/compiled_branches.hpp"
 #include "menu/selection.hpp"
 
 #include <fmt/format.h>
@@ -50,6 +51,12 @@ void Menu::set(std::string const& assignment) {
   *this = Menu(std::move(changed));
 }
 
+void Menu::add_line(LineSettings const& settings, std::shared_ptr<CompiledLine const> line) {
+  MenuDefinition changed = *definition_;
+  add_compiled_line(changed, settings, std::move(line));
+  *this = Menu(std::move(changed));
+}
+
 std::string const& Menu::tree() const { return definition_->tree; }
 
 std::vector<std::string> Menu::line_names() const {
@@ -61,9 +68,10 @@ std::vector<std::string> Menu::line_names() const {
 std::vector<std::string> Menu::check() const { return check_unbound(*definition_); }
 
 std::vector<std::string> Menu::check(Schema const& schema, std::string const& file_name) const {
-  ColumnRequest const request = bind_menu(*definition_, schema, file_name).request;
+  ColumnRequest const request = bind_menus({*definition_}, schema, file_name).used.request;
   std::set<std::string> branches(request.collections.begin(), request.collections.end());
   for (auto const& column : request.columns) branches.insert(column.branch);
+  for (auto const& compiled : compiled_branches({*definition_})) branches.erase(compiled.first);
   return {branches.begin(), branches.end()};
 }
 

@@ -16,8 +16,7 @@ int Checker::variable(std::string const& name) const {
 }
 
 void Checker::define_object(std::string const& name, int parent, Expr cut) {
-  objects_[name] = static_cast<int>(selection_.collections.size());
-  selection_.collections.push_back({selection_.collections[parent].source, parent, cut});
+  objects_[name] = selection_.add({selection_.collections[parent].source, parent, cut});
 }
 
 void Checker::wrong_kind(Token const& name, std::string const& wanted) const {
@@ -66,18 +65,12 @@ int Checker::collection(Syntax const& syntax) {
   if (variable(name) >= 0 || constants_.count(name) > 0) wrong_kind(syntax.token, "a collection");
   if (auto const defined = objects_.find(name); defined != objects_.end()) return defined->second;
   if (!branches_.is_open() && branches_.list_of(name) == nullptr) wrong_kind(syntax.token, "a collection");
-
-  auto const [entry, is_new] = file_collections_.emplace(name, selection_.collections.size());
-  if (is_new) {
-    selection_.collections.push_back({branches_.use_collection(name)});
-    prefixes_.push_back(name);
-  }
-  return entry->second;
+  return selection_.add({branches_.use_collection(name)});
 }
 
 Object Checker::member_of(int collection, std::size_t offset) const {
   int const source = selection_.collections[collection].source;
-  return {prefixes_[source], source, 0, collection, nullptr, graph_.integer(1), offset};
+  return {selection_.used.prefixes[source], source, 0, collection, nullptr, graph_.integer(1), offset};
 }
 
 Object Checker::object(Syntax const& syntax) {

@@ -1,6 +1,7 @@
 #include "menu/selection.hpp"
 
 #include "menu/checker.hpp"
+#include "menu/compiled_branches.hpp"
 #include "menu/scaler.hpp"
 #include "menu/suggest.hpp"
 
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 namespace locus::trigger {
 namespace {
@@ -19,12 +21,16 @@ class Binder {
       : menu_(menu),
         selection_(selection),
         graph_(selection.graph),
-        branches_(schema, file_name, selection.request),
+        branches_(schema, file_name, selection.used),
         checker_(selection, branches_, menu.constants) {
+    if (menu.lines.empty() && menu.histograms.empty() && menu.values.empty())
+      menu.source.fail({}, "the menu has no [[line]]");
     bind_input();
     for (auto const& object : menu.objects) checker_.announce_object(object.name.value);
     for (auto const& object : menu.objects) bind_object(object);
     for (auto const& line : menu.lines) bind_line(line);
+    for (auto const& histogram : menu.histograms) bind_histogram(histogram);
+    for (Text const& text : menu.values) bind_value(text);
   }
 
   std::set<std::string> const& assumed() { return checker_.fields().assumed(); }
@@ -113,25 +119,56 @@ class Binder {
     return scaler_keeps(graph_, hash_string, scale.value > 1 ? 1 / scale.value : scale.value, identity);
   }
 
-  Expr score(Text const& text) {
-    Value const value = within(text, [&] { return checker_.value(parse_expression(text.value)); });
+  Value value(Text const& text) {
+    return within(text, [&] { return checker_.value(parse_expression(text.value)); });
+  }
+
+  Expr number(Value const& value) {
     return graph_.choice(value.defined, checker_.operators().as_float(value),
                          graph_.floating(std::numeric_limits<Float>::quiet_NaN()));
+  }
+
+  // The loop stays entered.
+  template <class Definition>
+  void bind_candidates(Definition const& definition, Expr wanted, Candidates& candidates) {
+    wanted = graph_.both(wanted, condition(definition.when));
+    if (definition.loop) candidates.loop = enter(*definition.loop);
+    candidates.passes = graph_.both(wanted, condition(definition.cut));
   }
 
   void bind_line(LineDefinition const& definition) {
     context_ = fmt::format("line '{}'", definition.name.value);
     SelectedLine line;
     line.maximize = definition.maximize;
+    line.wants_winners = definition.wants_winners;
+    std::string const& name = definition.scaler_name.empty() ? definition.name.value : definition.scaler_name;
     // The postscaler looks at the event alone, so it can as well come before the cuts.
-    line.passes = scaler(definition.name.value + "_pre", definition.prescale);
-    line.passes = graph_.both(line.passes, scaler(definition.name.value + "_post", definition.postscale));
-    line.passes = graph_.both(line.passes, condition(definition.when));
-    if (definition.loop) line.loop = enter(*definition.loop);
-    line.passes = graph_.both(line.passes, condition(definition.cut));
-    if (definition.score) line.score = score(*definition.score);
+    Expr const prescaler = scaler(name + "_pre", definition.prescale);
+    bind_candidates(definition, graph_.both(prescaler, scaler(name + "_post", definition.postscale)), line);
+    if (definition.score) line.score = number(value(*definition.score));
     checker_.leave(line.loop);
     selection_.lines.push_back(std::move(line));
+  }
+
+  void bind_histogram(HistogramDefinition const& definition) {
+    SelectedHistogram histogram;
+    context_ = "weight";
+    if (menu_.weight) histogram.weight = number(value(*menu_.weight));
+    context_ = fmt::format("histogram '{}'", definition.name.value);
+    bind_candidates(definition, graph_.integer(1), histogram);
+    histogram.value = number(value(definition.value));
+    histogram.edges = definition.edges;
+    checker_.leave(histogram.loop);
+    selection_.histograms.push_back(std::move(histogram));
+  }
+
+  void bind_value(Text const& text) {
+    context_ = fmt::format("'{}'", text.value);
+    Value const given = value(text);
+    selection_.values.push_back(checker_.operators().always(
+        given.type, given.type == Type::floating
+                        ? number(given)
+                        : graph_.choice(given.defined, given.expr, graph_.integer(0))));
   }
 
   MenuDefinition const& menu_;
@@ -144,16 +181,27 @@ class Binder {
 
 }  // namespace
 
-Selection bind_menu(MenuDefinition const& menu, Schema const& schema, std::string const& file_name) {
+int Selection::add(Collection const& collection) {
+  auto const key = [](Collection const& c) { return std::tie(c.source, c.parent, c.cut, c.key, c.parts); };
+  auto const place = std::find_if(collections.begin(), collections.end(),
+                                  [&](Collection const& known) { return key(known) == key(collection); }) -
+                     collections.begin();
+  if (static_cast<std::size_t>(place) == collections.size()) collections.push_back(collection);
+  return static_cast<int>(place);
+}
+
+Selection bind_menus(std::vector<MenuDefinition> const& menus, Schema const& schema,
+                     std::string const& file_name) {
+  Schema const whole = with_compiled_branches(schema, menus);
   Selection selection;
-  Binder const binder(menu, &schema, file_name, selection);
+  for (MenuDefinition const& menu : menus) Binder const binder(menu, &whole, file_name, selection);
   return selection;
 }
 
 std::vector<std::string> check_unbound(MenuDefinition const& menu) {
   Selection selection;
   std::set<std::string> names = Binder(menu, nullptr, "the file", selection).assumed();
-  for (std::string const& collection : selection.request.collections) {
+  for (std::string const& collection : selection.used.request.collections) {
     auto const next = names.lower_bound(collection + '_');
     if (next == names.end() || next->rfind(collection + '_', 0) != 0) names.insert(collection);
   }

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "menu/branches.hpp"
 #include "menu/definition.hpp"
-#include "menu/graph.hpp"
-
-#include <locus/trigger/batch.hpp>
+#include "menu/values.hpp"
 
 #include <string>
 #include <vector>
@@ -12,31 +11,57 @@ namespace locus::trigger {
 
 /// A collection of the file, or an `[[object]]`.
 struct Collection {
-  /// The file's collection that its objects come from: a place in ColumnRequest::collections.
+  /// The file's collection that its objects come from: a place in ColumnRequest::collections. It is -1 if
+  /// they come from a merged one.
   int source = 0;
-  /// For an `[[object]]`, the collection that it narrows, and its cut on variable 0.
+  /// The collection that it narrows and sorts, if any.
   int parent = -1;
+  /// Of variable 0. Objects go by rising `key`, a float, with NaN last and ties in the parent's order.
   Expr cut = nullptr;
+  Expr key = nullptr;
+  /// A merged collection has as many objects in an event as these together. They store no field, and their
+  /// index is their place among the merged.
+  std::vector<int> parts{};
 };
 
-struct SelectedLine {
+/// The choices of a loop's variables for which `passes` is true.
+struct Candidates {
   Loop loop;
-  /// Scalers, `when` and `cut` together: true for the candidates that count.
   Expr passes = nullptr;
+};
+
+/// Its `passes` is the scalers, `when` and `cut` together.
+struct SelectedLine : Candidates {
   Expr score = nullptr;
   bool maximize = false;
+  bool wants_winners = false;
 };
 
-/// A menu, type-checked and tied to the branches of a file.
+struct SelectedHistogram : Candidates {
+  /// Floats. There may be no weight.
+  Expr value = nullptr;
+  Expr weight = nullptr;
+  std::vector<double> edges;
+};
+
+/// Menus, type-checked and tied to the branches of a file. Lines, histograms and values are those of all the
+/// menus, one menu after another.
 struct Selection {
+  /// Returns its place, which is that of an equal one if there is one.
+  int add(Collection const& collection);
+
   Graph graph;
-  ColumnRequest request;
+  UsedBranches used;
   std::vector<Collection> collections;
   std::vector<SelectedLine> lines;
+  std::vector<SelectedHistogram> histograms;
+  /// Where undefined, a float is NaN and any other 0.
+  std::vector<Value> values;
 };
 
-/// Throws an Error for the first fault in the menu's expressions.
-Selection bind_menu(MenuDefinition const& menu, Schema const& schema, std::string const& file_name);
+/// Throws an Error for the first fault in the menus' expressions. What menus have in common is there once.
+Selection bind_menus(std::vector<MenuDefinition> const& menus, Schema const& schema,
+                     std::string const& file_name);
 
 /// Checks what can be checked without a file, and returns the names that one must supply.
 std::vector<std::string> check_unbound(MenuDefinition const& menu);

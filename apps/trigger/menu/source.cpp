@@ -59,6 +59,7 @@ Position Source::position_of(std::size_t byte) const {
 }
 
 Position Source::locate(Text const& string, std::size_t offset) const {
+  if (string.position.line == nowhere.line) return nowhere;
   std::size_t at = byte_of(string.position);
   bool const has_escapes = starts_with(text_, at, "\"");
   bool const multi_line = starts_with(text_, at, R"(""")") || starts_with(text_, at, "'''");
@@ -78,6 +79,7 @@ Position Source::locate(Text const& string, std::size_t offset) const {
 }
 
 void Source::fail(Position position, std::string_view message) const {
+  if (position.line == nowhere.line) throw Error(fmt::format("{}: {}", name_, message));
   std::string report = fmt::format("{}:{}:{}: {}", name_, position.line, position.column, message);
   std::size_t const begin = byte_of({position.line, 1});
   std::string line = text_.substr(begin, text_.find_first_of("\r\n", begin) - begin);

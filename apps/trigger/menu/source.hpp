@@ -13,6 +13,9 @@ struct Position {
   std::size_t column = 1;
 };
 
+/// Of text that is not from the file, but from a program or the command line.
+constexpr Position nowhere{0, 0};
+
 /// A TOML string or key, and where it begins.
 struct Text {
   std::string value;

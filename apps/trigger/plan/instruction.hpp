@@ -40,9 +40,11 @@ enum class Opcode : std::uint8_t {
   open_collection,  // the file's collection `target`: its offsets
   owners,           // each object's event, from offsets in[0]
   offsets,          // from each object's event in[0]
+  lay_out,          // a merged collection: its offsets, from the lengths in[0]
 
   // Each makes table `other` from `table`; out[0] says which row each new one comes from.
   filter,     // the rows where in[0] holds
+  sort,       // by key in[0] within events in[1], whose offsets are in[2]; out[1] is scratch
   run_heads,  // the first row of each event, from events in[0]
   best_rows,  // the best row by score in[1] of each run that begins at in[0]
 
@@ -52,12 +54,18 @@ enum class Opcode : std::uint8_t {
   jump,        // to instruction `target`
 
   accumulate,  // `reduction` of in[1] into in[2] at rows in[0]
-  record       // line `target` passes in events in[0], with the candidates of `other`; scores in[1], indices
-               // in[2...]
+
+  // The outputs, each numbered `target`.
+  pass,    // a decision holds in events in[0], each row being a candidate
+  record,  // its winners, of runs that begin at rows in[6] of `other`: events in[0], scores in[1], indices
+           // in[2...]
+  store,   // a value in[0]
+  tally,   // a histogram of in[0], with weights in[1] if given
+  count    // the rows are candidates that were tried
 };
 
 struct Instruction {
-  static constexpr int most_inputs = 6;
+  static constexpr int most_inputs = 7;
 
   Opcode opcode{};
   Op op{};
@@ -67,7 +75,7 @@ struct Instruction {
   std::int32_t other = 0;
   std::int32_t target = 0;
   Word constant{};
-  std::int32_t in[most_inputs] = {no_register, no_register, no_register,
+  std::int32_t in[most_inputs] = {no_register, no_register, no_register, no_register,
                                   no_register, no_register, no_register};
   std::int32_t out[2] = {no_register, no_register};
 };

@@ -28,32 +28,59 @@ Word identity_of(Reduction reduction) {
 
 }  // namespace
 
-Lowering::Lowering(Selection& selection, Tables& tables, Demand earlier)
-    : selection_(selection),
-      graph_(selection.graph),
+Lowering::Lowering(Selection& selection, Tables& tables, Demand earlier, bool counts_tries)
+    : graph_(selection.graph),
       tables_(tables),
       earlier_(std::move(earlier)),
-      rows_(tables, dataflow_, [this](Expr expr, Table const* table) { return value(expr, table); }) {}
+      rows_(tables, dataflow_, [this](Expr expr, Table const* table) { return value(expr, table); }),
+      counts_tries_(counts_tries) {}
 
-void Lowering::add_line(int line, bool find_best) {
-  SelectedLine const& selected = selection_.lines[line];
-  if (selected.passes == graph_.integer(0)) return;
-  Table const* const passing =
-      tables_.filtered(tables_.candidates(tables_.events(), selected.loop, selected.passes, nullptr));
-  Expr const score = find_best ? selected.score : nullptr;
-  Table const* const winners = tables_.winners(passing, score, selected.maximize);
+MaskedTable Lowering::candidates(Table const* outer, Loop const& loop, Expr condition, Expr generator) {
+  MaskedTable const rows = tables_.candidates(outer, loop, condition, generator);
+  if (counts_tries_ && rows.tried != nullptr && counted_.insert(rows.tried).second)
+    output(Opcode::count, 0, rows.tried, {});
+  return rows;
+}
 
+Table const* Lowering::passing(Candidates const& wanted) {
+  return tables_.filtered(candidates(tables_.events(), wanted.loop, wanted.passes, nullptr));
+}
+
+void Lowering::output(Opcode opcode, int number, Table const* table, std::initializer_list<Column> inputs) {
+  Instruction instruction{opcode};
+  instruction.target = number;
+  rows_.add(instruction, table, inputs, {}, 0);
+}
+
+void Lowering::add(SelectedLine const& line, int number) {
+  if (line.passes == graph_.integer(0)) return;
+  Table const* const rows = passing(line);
+  if (!line.wants_winners) return output(Opcode::pass, number, rows, {rows_.events(rows)});
+
+  Table const* const winners = tables_.winners(rows, line.score, line.maximize);
   Column const events = rows_.events(winners);
-  Column const scores = score != nullptr ? rows_.inherit(value(score, passing), winners) : Column{};
+  Column const scores = line.score != nullptr ? rows_.inherit(value(line.score, rows), winners) : Column{};
   Column indices[4];
-  for (int variable = 0; find_best && variable < winners->depth; ++variable)
+  for (int variable = 0; variable < winners->depth; ++variable)
     indices[variable] = value(graph_.make({Kind::index, {}, 0, variable}), winners);
+  Column const heads = winners != rows ? rows_.run_heads(winners) : Column{};
 
   Instruction record{Opcode::record};
-  record.target = line;
-  record.other = passing->id;
-  record.maximize = selected.maximize;
-  rows_.add(record, winners, {events, scores, indices[0], indices[1], indices[2], indices[3]}, {}, 0);
+  record.target = number;
+  record.other = rows->id;
+  record.maximize = line.maximize;
+  rows_.add(record, winners, {events, scores, indices[0], indices[1], indices[2], indices[3], heads}, {}, 0);
+}
+
+void Lowering::add(SelectedHistogram const& histogram, int number) {
+  Table const* const rows = passing(histogram);
+  output(
+      Opcode::tally, number, rows,
+      {value(histogram.value, rows), histogram.weight != nullptr ? value(histogram.weight, rows) : Column{}});
+}
+
+void Lowering::add(Value const& wanted, int number) {
+  output(Opcode::store, number, tables_.events(), {value(wanted.expr, tables_.events())});
 }
 
 Column Lowering::value(Expr expr, Table const* table) {
@@ -189,7 +216,7 @@ Column Lowering::reduction(Expr expr, Table const* table) {
     int const unused = first - table->depth;
     return value(graph_.rename(expr, [&](int each) { return each >= first ? each - unused : each; }), table);
   }
-  MaskedTable rows = tables_.candidates(table, expr->loop, expr->arguments[0], expr);
+  MaskedTable rows = candidates(table, expr->loop, expr->arguments[0], expr);
   Expr item = rows.mask;
   if (expr->reduction != Reduction::any) {
     rows.table = tables_.filtered(rows);

@@ -14,9 +14,12 @@ using Demand = std::set<std::pair<Expr, Table const*>>;
 class Lowering {
  public:
   /// What `earlier` has on a table is computed there and handed down, not computed again after a cut.
-  Lowering(Selection& selection, Tables& tables, Demand earlier);
+  Lowering(Selection& selection, Tables& tables, Demand earlier, bool counts_tries);
 
-  void add_line(int line, bool find_best);
+  /// Each makes the output `number` of its kind.
+  void add(SelectedLine const& line, int number);
+  void add(SelectedHistogram const& histogram, int number);
+  void add(Value const& wanted, int number);
 
   Dataflow const& dataflow() const { return dataflow_; }
   Demand const& demand() const { return demand_; }
@@ -26,6 +29,10 @@ class Lowering {
   struct Place {
     Column column, rows;
   };
+
+  MaskedTable candidates(Table const* outer, Loop const& loop, Expr condition, Expr generator);
+  Table const* passing(Candidates const& wanted);
+  void output(Opcode opcode, int number, Table const* table, std::initializer_list<Column> inputs);
 
   Column value(Expr expr, Table const* table);
   Place place(Expr expr, Table const* table);
@@ -38,7 +45,6 @@ class Lowering {
   Column reduction(Expr expr, Table const* table);
   Column constant(Word word, Table const* table);
 
-  Selection& selection_;
   Graph& graph_;
   Tables& tables_;
   Demand earlier_, demand_;
@@ -46,6 +52,8 @@ class Lowering {
   Rows rows_;
   std::map<std::pair<Expr, Table const*>, Place> places_;
   std::map<int, Column> sines_;
+  bool counts_tries_;
+  std::set<Table const*> counted_;
   int recursion_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "menu/definition.hpp"
+#include "menu/compiled_branches.hpp"
+#include "menu/values.hpp"
 #include "plan/instruction.hpp"
 
 #include <locus/trigger/batch.hpp>
@@ -10,20 +11,55 @@
 
 namespace locus::trigger {
 
-/// A menu compiled for files of one schema.
-struct Program {
+/// The columns and collections that instructions name: each is read from the file, or a compiled line's.
+struct Sources {
+  struct Source {
+    /// Its place in the request, if `compiled.line` is null.
+    int requested = 0;
+    CompiledBranch compiled{};
+    /// For a column: its place in `collections`, or -1 for an event value.
+    int collection = -1;
+  };
+
   ColumnRequest request;
+  std::vector<Source> columns, collections;
+  /// Sets of `collections` whose objects may lie in one table: each alone, and those that are merged.
+  std::vector<std::vector<int>> tabled_together;
+};
+
+/// Menus compiled for files of one schema. Lines, histograms and values are those of all the menus, one menu
+/// after another.
+struct Program {
+  struct Line {
+    /// Equal lines share one.
+    int decision = 0;
+    /// How many objects a candidate has.
+    int objects = 0;
+  };
+
+  struct Histogram {
+    std::vector<double> edges;
+    bool is_weighted;
+  };
+
+  Sources sources;
   std::vector<Instruction> instructions;
   int tables = 0;
   int registers = 0;
-  /// For each line, how many objects a candidate has.
-  std::vector<int> objects;
-  /// Whether it finds best candidates, or only counts.
-  bool finds_best = false;
+
+  std::vector<Line> lines;
+  int decisions = 0;
+  /// The decisions with winners come first, and are this many.
+  int decisions_with_winners = 0;
+  std::vector<Histogram> histograms;
+  std::vector<Type> values;
 };
 
-/// Throws an Error if the menu is wrong, or does not fit the file.
-Program compile(MenuDefinition const& menu, Schema const& schema, std::string const& file_name,
-                bool find_best);
+/// Throws an Error if a menu is wrong, or does not fit the file.
+Program compile(std::vector<MenuDefinition> const& menus, Schema const& schema, std::string const& file_name);
+
+/// A program for each line alone, which counts the candidates that it tries. All have the same sources.
+std::vector<Program> compile_each_line(MenuDefinition const& menu, Schema const& schema,
+                                       std::string const& file_name);
 
 }  // namespace locus::trigger

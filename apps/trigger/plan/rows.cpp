@@ -6,7 +6,7 @@ using Kind = Table::Kind;
 
 Column Rows::add(Instruction const& instruction, Table const* table, std::initializer_list<Column> inputs,
                  Column::Kind kind, int outputs) {
-  if (table->kind == Kind::file)
+  if (table->is_whole_collection())
     offsets(table);
   else if (table->kind != Kind::events)
     parent_rows(table);
@@ -14,21 +14,24 @@ Column Rows::add(Instruction const& instruction, Table const* table, std::initia
 }
 
 Column Rows::add_for(Table const* other, Opcode opcode, Table const* table,
-                     std::initializer_list<Column> inputs, Table const* result) {
+                     std::initializer_list<Column> inputs, Table const* result, int outputs) {
   Instruction instruction{opcode};
   instruction.other = other->id;
   instruction.target = other->target;
   instruction.maximize = other->flag;
-  return {add(instruction, table, inputs, Column::Kind::rows).id, Column::Kind::rows, result};
+  return {add(instruction, table, inputs, Column::Kind::rows, outputs).id, Column::Kind::rows, result};
 }
 
 Column Rows::make(Table const* table) {
   Table const* const parent = table->parent;
-  if (table->kind == Kind::file) return add_for(table, Opcode::owners, parent, {offsets(table)}, table);
+  if (table->is_whole_collection()) return add_for(table, Opcode::owners, parent, {offsets(table)}, table);
   if (table->kind == Kind::filter)
     return add_for(table, Opcode::filter, parent, {evaluate_(table->expr, parent)}, table);
+  if (table->kind == Kind::sorted)
+    return add_for(table, Opcode::sort, parent,
+                   {evaluate_(table->expr, parent), events(parent), offsets(parent)}, table, 2);
   if (table->kind == Kind::winners) {
-    Column const heads = add_for(table, Opcode::run_heads, parent, {events(parent)}, table);
+    Column const heads = run_heads(table);
     if (table->expr == nullptr) return heads;
     return add_for(table, Opcode::best_rows, parent, {heads, evaluate_(table->expr, parent)}, table);
   }
@@ -44,6 +47,12 @@ Column Rows::parent_rows(Table const* table) {
   return remembered(parent_rows_, table, [&] { return make(table); });
 }
 
+Column Rows::run_heads(Table const* winners) {
+  return remembered(run_heads_, winners, [&] {
+    return add_for(winners, Opcode::run_heads, winners->parent, {events(winners->parent)}, winners);
+  });
+}
+
 Column Rows::objects(Table const* table, Table const* expansion) {
   return inherit({parent_rows(expansion).id + 1, Column::Kind::rows, expansion}, table);
 }
@@ -52,6 +61,8 @@ Column Rows::offsets(Table const* collection) {
   return remembered(offsets_, collection, [&] {
     Table const* const all = tables_.events();
     if (collection->kind == Kind::file) return add_for(collection, Opcode::open_collection, all, {}, all);
+    if (collection->kind == Kind::merged)
+      return add_for(collection, Opcode::lay_out, all, {evaluate_(collection->expr, all)}, all);
     return add_for(collection, Opcode::offsets, all, {events(collection)}, all);
   });
 }

@@ -34,17 +34,19 @@ class Rows {
   Column objects(Table const* table, Table const* expansion);
   /// Where each event's rows begin in a collection's table.
   Column offsets(Table const* collection);
+  /// For each row of `winners`, the parent's first row of that event.
+  Column run_heads(Table const* winners);
 
  private:
   Column parent_rows(Table const* table);
   Column make(Table const* table);
   Column add_for(Table const* other, Opcode opcode, Table const* table, std::initializer_list<Column> inputs,
-                 Table const* result);
+                 Table const* result, int outputs = 1);
 
   Tables& tables_;
   Dataflow& dataflow_;
   Evaluate evaluate_;
-  std::map<Table const*, Column> parent_rows_, offsets_, row_numbers_;
+  std::map<Table const*, Column> parent_rows_, offsets_, run_heads_, row_numbers_;
   std::map<std::pair<int, Table const*>, Column> inherited_;
   std::map<std::pair<int, int>, Column> gathered_;
 };

@@ -62,17 +62,29 @@ Expr conjunction(Graph& graph, std::vector<Expr> const& terms, std::size_t first
 
 }  // namespace
 
-Tables::Tables(Selection& selection) : graph_(selection.graph), events_(make({})) {
-  for (Collection const& collection : selection.collections)
-    collections_.push_back(collection.cut == nullptr ? of_source(collection.source)
-                                                     : filtered(restrict(collections_[collection.parent],
-                                                                         terms_of(collection.cut))));
+Tables::Tables(Selection& selection) : graph_(selection.graph), events_(make(Table{})) {
+  for (Collection const& collection : selection.collections) collections_.push_back(make(collection));
+}
+
+Table const* Tables::make(Collection const& collection) {
+  if (!collection.parts.empty()) {
+    Expr length = nullptr;
+    for (int const part : collection.parts) {
+      Expr const own = graph_.make({Node::Kind::length, {}, part});
+      length = length != nullptr ? graph_.apply(Op::int_add, length, own) : own;
+    }
+    return make(Table{Table::Kind::merged, events_, length});
+  }
+  if (collection.parent < 0) return make(Table{Table::Kind::file, events_, nullptr, collection.source});
+  Table const* table = collections_[collection.parent];
+  if (collection.cut != nullptr) table = filtered(restrict(table, terms_of(collection.cut)));
+  return collection.key != nullptr ? make(Table{Table::Kind::sorted, table, collection.key}) : table;
 }
 
 Table const* Tables::make(Table table) {
   table.id = count();
   if (table.parent != nullptr) {
-    bool const binds = table.kind == Table::Kind::file || table.kind == Table::Kind::expand;
+    bool const binds = table.is_whole_collection() || table.kind == Table::Kind::expand;
     table.depth = table.parent->depth + (binds ? 1 : 0);
     table.loop = table.parent->loop;
   }
@@ -84,12 +96,13 @@ Table const* Tables::make(Table table) {
 }
 
 Table const* Tables::filtered(MaskedTable rows) {
-  return rows.mask == graph_.integer(1) ? rows.table : make({Table::Kind::filter, rows.table, rows.mask});
+  return rows.mask == graph_.integer(1) ? rows.table
+                                        : make(Table{Table::Kind::filter, rows.table, rows.mask});
 }
 
 Table const* Tables::winners(Table const* candidates, Expr score, bool maximize) {
   if (candidates->depth == 0) return candidates;
-  return make({Table::Kind::winners, candidates, score, 0, maximize});
+  return make(Table{Table::Kind::winners, candidates, score, 0, maximize});
 }
 
 // Cheap terms first, on all rows. Dropping rows has its own cost, so it is done only before costly work.
@@ -126,8 +139,9 @@ MaskedTable Tables::candidates(Table const* outer, Loop const& loop, Expr condit
     Table const* const expanded =
         parent == events_
             ? collections_[collection]
-            : make({Table::Kind::expand, parent, generator, collection, loop.combinations && level > 0});
+            : make(Table{Table::Kind::expand, parent, generator, collection, loop.combinations && level > 0});
     rows = restrict(expanded, by_level[level + 1]);
+    rows.tried = expanded;
   }
   return rows;
 }

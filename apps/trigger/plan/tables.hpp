@@ -8,12 +8,14 @@
 
 namespace locus::trigger {
 
-/// A set of rows. Tables form a tree, and every row comes from one row of the parent; rows keep
-/// their parents' order, which is that of the events and of `itertools`.
+/// A set of rows. Tables form a tree, and every row comes from one row of the parent; unless sorted,
+/// rows keep their parents' order, which is that of the events and of `itertools`.
 struct Table {
   enum class Kind {
     events,
     file,    // the objects of the file's collection `source`
+    merged,  // `expr` objects in each event
+    sorted,  // the parent's rows, in each event by the key `expr`
     filter,  // the parent's rows where `expr` holds
     expand,  // each row of the parent with each object of `collection` in its event
     winners  // the parent's best row by `expr`, or else the first, in each event
@@ -21,12 +23,15 @@ struct Table {
 
   Kind kind = Kind::events;
   Table const* parent = nullptr;
-  /// A filter's condition, the winners' score, or the generator that an expansion serves.
+  /// What the kind names, or the generator that an expansion serves.
   Expr expr = nullptr;
   /// `source` or `collection`.
   int target = 0;
   /// An expansion takes only the objects after the parent's last; winners have the highest score.
   bool flag = false;
+
+  /// Whether its rows are all the objects of a collection, and each one's parent is its event.
+  bool is_whole_collection() const { return kind == Kind::file || kind == Kind::merged; }
 
   // The rest follows from the above.
   int id = 0;
@@ -41,6 +46,8 @@ struct Table {
 struct MaskedTable {
   Table const* table;
   Expr mask;
+  /// Where the last variable was bound, before any cut on it.
+  Table const* tried = nullptr;
 };
 
 /// Decides which tables there are: where loops branch, and where rows that failed a cut are dropped.
@@ -52,7 +59,6 @@ class Tables {
   int count() const { return static_cast<int>(all_.size()); }
   Table const* events() const { return events_; }
   Table const* of_collection(int collection) const { return collections_[collection]; }
-  Table const* of_source(int source) { return make({Table::Kind::file, events_, nullptr, source}); }
 
   /// The candidates of `loop` for each row of `outer` that meet `condition`. Each term of it is tested
   /// as soon as its variables are bound. `generator` keeps the loop from being shared.
@@ -62,6 +68,7 @@ class Tables {
 
  private:
   Table const* make(Table table);
+  Table const* make(Collection const& collection);
   MaskedTable restrict(Table const* table, std::vector<Expr> const& terms);
 
   Graph& graph_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <locus/trigger/compiled_line.hpp>
 #include <locus/trigger/schema.hpp>
 
 #include <memory>
@@ -20,6 +21,9 @@ class Menu {
 
   /// Overrides a constant: `assignment` is `NAME=VALUE`, the value a TOML number or bool.
   void set(std::string const& assignment);
+
+  /// Adds a line written in C++ after the others: see <locus/trigger/functor_line.hpp>.
+  void add_line(LineSettings const& settings, std::shared_ptr<CompiledLine const> line);
 
   /// The TTree or RNTuple that `[input]` names, or nothing.
   std::string const& tree() const;

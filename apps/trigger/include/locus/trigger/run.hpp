@@ -1,12 +1,11 @@
 #pragma once
 
-#include <locus/trigger/event_file.hpp>
+#include <locus/trigger/input.hpp>
 #include <locus/trigger/menu.hpp>
 #include <locus/trigger/result.hpp>
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -19,12 +18,6 @@ struct RunOptions {
   std::int64_t batch_size = 0;
   /// Called on the calling thread, often, with the events done and the events in all.
   std::function<void(std::int64_t, std::int64_t)> progress{};
-};
-
-/// An open file, and its name for messages.
-struct Input {
-  std::string name;
-  std::shared_ptr<EventFile const> file;
 };
 
 /// Applies a menu to the events of the files, in the order given.

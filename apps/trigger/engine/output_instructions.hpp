@@ -1,0 +1,149 @@
+#pragma once
+
+// The instructions whose results leave the kernel, and what hands them over at the end of a chunk.
+
+#include "engine/frame.hpp"
+
+#include <locus/histogram/bins.hpp>
+#include <locus/reducers.hpp>
+
+namespace locus::trigger::instructions {
+
+/// Sets the flags of `n` events, which hold so many passing candidates.
+template <class Space>
+LOCUS_INSTRUCTION void pass(Frame<Space> const& frame, Instruction const& step, Row n, Row candidates) {
+  frame.team.each(n, [events = frame.template at<Row>(step.in[0]),
+                      flags = frame.flags(step.target) + frame.chunk().first_event % 64](Row i) {
+    flags[events[i]] = 1;
+  });
+  frame.team.once([&] { frame.decisions()[step.target].candidates += candidates; });
+}
+
+template <class Partial>
+KOKKOS_FORCEINLINE_FUNCTION bool later_wins(Float earlier, Float later) {
+  Partial best;
+  best.update(earlier, 0, skip_nan);
+  best.update(later, 1, skip_nan);
+  return best.index == 1;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Winner better_of(Winner const& earlier, Winner const& later, bool maximize) {
+  bool const is_later = maximize ? later_wins<Maximum<Float>>(earlier.score, later.score)
+                                 : later_wins<Minimum<Float>>(earlier.score, later.score);
+  Winner winner = is_later ? later : earlier;
+  std::uint32_t const both = earlier.candidates + later.candidates;
+  winner.candidates = both < later.candidates ? UINT32_MAX : both;
+  return winner;
+}
+
+template <class Space>
+LOCUS_INSTRUCTION void record(Frame<Space> const& frame, Instruction const& step, Row n) {
+  Row const candidates = frame.rows(step.other);
+  Row const* const events = frame.template at<Row>(step.in[0]);
+  Row const* const heads = frame.template if_given<Row>(step.in[6]);
+  Float const* const scores = frame.template if_given<Float>(step.in[1]);
+  auto const indices = [&](int k) { return frame.template if_given<Int>(step.in[2 + k]); };
+  auto const winner = [=, first = frame.chunk().first_event, a = indices(0), b = indices(1), c = indices(2),
+                       d = indices(3)](Row i) {
+    auto const index = [=](Int const* column) { return column != nullptr ? static_cast<Row>(column[i]) : 0; };
+    Row const count = heads == nullptr ? 1 : (i + 1 < n ? heads[i + 1] : candidates) - heads[i];
+    return Winner{first + events[i],
+                  static_cast<std::uint32_t>(count),
+                  {index(a), index(b), index(c), index(d)},
+                  scores != nullptr ? scores[i] : __builtin_nan("")};
+  };
+
+  DecisionState& state = frame.decisions()[step.target];
+  Winner* const next = frame.winners(step.target) + state.winners;
+  // The last block may have ended within this block's first event.
+  Row const repeated = state.winners > 0 && next[-1].event == frame.chunk().first_event + events[0] ? 1 : 0;
+  frame.team.barrier();
+  frame.team.each(n - repeated, [=](Row i) { next[i] = winner(repeated + i); });
+  frame.team.once([&] {
+    if (repeated != 0) next[-1] = better_of(next[-1], winner(0), step.maximize);
+    state.winners += n - repeated;
+  });
+  pass(frame, step, n, candidates);
+}
+
+template <class Space>
+KOKKOS_FORCEINLINE_FUNCTION void store(Frame<Space> const& frame, Instruction const& step, Row n) {
+  frame.team.map(n, frame.chunk().outputs.values(step.target) + frame.chunk().first_event,
+                 [values = frame.template at<Word>(step.in[0])](Row i) { return values[i]; });
+}
+
+template <class Space>
+LOCUS_INSTRUCTION void tally(Frame<Space> const& frame, Instruction const& step, Row n) {
+  constexpr bool is_own = Team<Space>::is_sequential;
+  Histograms const& all = frame.launch.histograms;
+  HistogramPlace const place = all.places[step.target];
+  Int const copy = is_own ? frame.team.member().league_rank() : 0;
+  Int* const entries = all.entries + copy * all.entries_of_a_copy + place.first_entry;
+  WeightSums* const sums = all.sums + copy * all.sums_of_a_copy + place.first_sums;
+  auto const* const bins = static_cast<EdgeBins<typename Space::memory_space> const*>(place.bins);
+  Float const* const values = frame.template at<Float>(step.in[0]);
+  Float const* const weights = frame.template if_given<Float>(step.in[1]);
+  auto const add = [](Int& total, Int amount) {
+    return is_own ? (total += amount) - amount : fetch_add(total, amount);
+  };
+  frame.team.each(n, [=](Row i) {
+    int const slot = bins->slot(values[i]);
+    add(entries[slot], 1);
+    if (weights == nullptr) return;
+    sums[slot].weights.add_atomically(weights[i], add);
+    sums[slot].squares.add_atomically(weights[i] * weights[i], add);
+  });
+}
+
+/// Packs the flags into the batch's bits, and clears them for the next chunk.
+template <class Space>
+LOCUS_INSTRUCTION void hand_over_decisions(Frame<Space> const& frame) {
+  Chunk const& chunk = frame.chunk();
+  Row const words = (chunk.first_event % 64 + chunk.events + 63) / 64;
+  auto const& member = frame.team.member();
+  Kokkos::parallel_for(Kokkos::TeamThreadRange(member, frame.launch.decisions), [&](int decision) {
+    Int const candidates = frame.decisions()[decision].candidates;
+    if (candidates == 0) return;
+    Kokkos::single(Kokkos::PerThread(member),
+                   [&] { fetch_add(*chunk.outputs.candidates(decision), candidates); });
+    auto* const flags = reinterpret_cast<std::uint64_t*>(frame.flags(decision));
+    std::uint64_t* const bits = chunk.outputs.passed(decision) + chunk.first_event / 64;
+    Kokkos::parallel_for(Kokkos::ThreadVectorRange(member, words), [=](Row word) {
+      std::uint64_t packed = 0;
+      LOCUS_UNROLL
+      for (Int byte = 0; byte < 8; ++byte) {
+        // The product gathers the lowest bits of eight bytes in its highest byte.
+        packed |= flags[8 * Int{word} + byte] * 0x0102040810204080U >> 56U << 8 * byte;
+        flags[8 * Int{word} + byte] = 0;
+      }
+      // The first and the last word may also hold other chunks' events.
+      if (word == 0 || word == words - 1)
+        fetch_add(bits[word], arithmetic::wrap(packed));
+      else
+        bits[word] = packed;
+    });
+  });
+}
+
+template <class Space>
+LOCUS_INSTRUCTION void hand_over_winners(Frame<Space> const& frame) {
+  Launch const& launch = frame.launch;
+  int const decisions = launch.decisions_with_winners;
+  Int* const offsets = launch.winner_offsets + Int{frame.chunk_number} * (decisions + 1);
+  DecisionState const* const states = frame.decisions();
+  Int const rows = frame.team.template scan<Int>(
+      decisions, [=](Row decision) { return states[decision].winners; },
+      [=](Row decision, Int before, Int /*own*/) { offsets[decision] = before; });
+  Int const first = frame.team.once_for_all([&] { return fetch_add(launch.totals[winners_written], rows); });
+  for (Row decision = 0; decision < decisions; ++decision)
+    frame.team.each(states[decision].winners,
+                    [from = frame.winners(decision), to = launch.winners + first + offsets[decision]](Row i) {
+                      to[i] = from[i];
+                    });
+  frame.team.barrier();
+  frame.team.each(decisions + 1, [=](Row decision) {
+    offsets[decision] = first + (decision < decisions ? offsets[decision] : rows);
+  });
+}
+
+}  // namespace locus::trigger::instructions

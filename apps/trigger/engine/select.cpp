@@ -1,0 +1,137 @@
+#include "engine/select.hpp"
+
+#include "engine/backend.hpp"
+#include "engine/batch_queue.hpp"
+#include "engine/selector.hpp"
+#include "menu/selection.hpp"
+
+#include <locus/trigger/error.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <tuple>
+
+namespace locus::trigger {
+namespace {
+
+constexpr std::int64_t usual_batch_size = 32768;
+// A round reserves room for every line to pass every event.
+constexpr std::int64_t most_rows_of_a_round = std::int64_t{1} << 25U;
+
+// Consecutive files with the same branches, which share a program.
+struct Stretch {
+  Input const* first;
+  std::vector<Piece> pieces;
+};
+
+bool have_same_branches(EventFile const& a, EventFile const& b) {
+  auto const key = [](Branch const& x) {
+    return std::tie(x.name, x.type, x.is_list, x.unusable, x.is_untyped);
+  };
+  return std::equal(a.schema().begin(), a.schema().end(), b.schema().begin(), b.schema().end(),
+                    [&](Branch const& x, Branch const& y) { return key(x) == key(y); });
+}
+
+std::int64_t batch_size_for(std::vector<MenuDefinition> const& menus, SelectOptions const& options) {
+  std::int64_t rows = 1;
+  for (MenuDefinition const& menu : menus) {
+    rows += static_cast<std::int64_t>(menu.values.size() / 4 + menu.lines.size() / 256);
+    for (LineDefinition const& line : menu.lines) rows += line.wants_winners ? 1 : 0;
+  }
+  std::int64_t const wanted = options.batch_size > 0 ? options.batch_size : usual_batch_size;
+  return std::clamp<std::int64_t>(most_rows_of_a_round / rows / backend::host_threads(), 1, wanted);
+}
+
+void require_events(MenuDefinition const& menu, std::int64_t events) {
+  for (LineDefinition const& line : menu.lines)
+    if (line.compiled && line.compiled->events() != events)
+      throw Error("line '" + line.name.value + "' has data for " + std::to_string(line.compiled->events()) +
+                  " events, but the inputs hold " + std::to_string(events));
+}
+
+std::vector<Stretch> stretches_of(std::vector<MenuDefinition> const& menus, std::vector<Input> const& inputs,
+                                  EntryRange window, std::int64_t batch_size) {
+  std::vector<Stretch> stretches;
+  std::int64_t before = 0;
+  for (Input const& input : inputs) {
+    EventFile const& file = *input.file;
+    // JSON Lines without events cannot tell its branches.
+    if (file.events() == 0 && file.schema().empty()) continue;
+    if (stretches.empty() || !have_same_branches(*stretches.back().first->file, file))
+      stretches.push_back({&input, {}});
+    for (EntryRange const entries : file.pieces(batch_size)) {
+      std::int64_t const begin = std::max(entries.begin, window.begin - before);
+      std::int64_t const end = std::min(entries.end, window.end - before);
+      if (begin < end)
+        stretches.back().pieces.push_back({&file,
+                                           {begin, end},
+                                           before + begin,
+                                           static_cast<std::size_t>(&input - inputs.data()),
+                                           entries.begin});
+    }
+    before += file.events();
+  }
+  for (MenuDefinition const& menu : menus) {
+    require_events(menu, before);
+    if (stretches.empty()) check_unbound(menu);
+  }
+  return stretches;
+}
+
+}  // namespace
+
+std::vector<HistogramSlots> select_events(std::vector<MenuDefinition> const& menus,
+                                          std::vector<Input> const& inputs, SelectOptions const& options,
+                                          Observer const& observer) {
+  std::int64_t const batch_size = batch_size_for(menus, options);
+  std::vector<Stretch> stretches = stretches_of(menus, inputs, options.window, batch_size);
+  std::vector<Program> programs;
+  programs.reserve(stretches.size());
+  for (Stretch const& stretch : stretches)
+    programs.push_back(compile(menus, stretch.first->file->schema(), stretch.first->name));
+
+  std::vector<HistogramSlots> histograms;
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    std::vector<std::vector<Batch>> batches;  // Outlives the selectors, which may still be reading it.
+    SelectorRing ring(programs[i], observer);
+    batches.resize(ring.size());
+    BatchQueue queue(std::move(stretches[i].pieces), programs[i].sources.request, batch_size);
+    while (true) {
+      std::vector<PlacedBatch> const round = queue.read_round(batches[ring.make_room()]);
+      if (round.empty()) break;
+      ring.start(round);
+    }
+    ring.finish(histograms);
+  }
+  return histograms;
+}
+
+std::vector<LineCost> measure_lines(MenuDefinition const& menu, std::vector<Input> const& inputs,
+                                    SelectOptions const& options) {
+  using Clock = std::chrono::steady_clock;
+  std::int64_t const batch_size = batch_size_for({}, options);
+  std::vector<LineCost> costs(menu.lines.size());
+  for (Stretch& stretch : stretches_of({menu}, inputs, options.window, batch_size)) {
+    std::vector<Program> const programs =
+        compile_each_line(menu, stretch.first->file->schema(), stretch.first->name);
+    if (programs.empty()) continue;
+    std::vector<Batch> batches;
+    Selector selector(programs.front());
+    BatchQueue queue(std::move(stretch.pieces), programs.front().sources.request, batch_size);
+    for (auto round = queue.read_round(batches); !round.empty(); round = queue.read_round(batches))
+      for (std::size_t line = 0; line < programs.size(); ++line) {
+        selector.use(programs[line]);
+        selector.load(round);
+        selector.wait();
+        Clock::time_point const start = Clock::now();
+        selector.start();
+        selector.wait();
+        costs[line].seconds += std::chrono::duration<double>(Clock::now() - start).count();
+        selector.collect();
+        costs[line].tried += selector.tried();
+      }
+  }
+  return costs;
+}
+
+}  // namespace locus::trigger

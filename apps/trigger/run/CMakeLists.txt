@@ -1,0 +1,2 @@
+target_sources(locus_trigger_driver PRIVATE
+  run.cpp)

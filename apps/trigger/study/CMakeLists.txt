@@ -1,0 +1,3 @@
+target_sources(locus_trigger_driver PRIVATE
+  best_rows.cpp
+  study.cpp)

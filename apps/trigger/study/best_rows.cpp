@@ -1,0 +1,58 @@
+#include "study/best_rows.hpp"
+
+#include "engine/backend.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+
+namespace locus::trigger {
+namespace {
+
+// Fresh memory costs more than finding the rows, so it is taken seldom, and in huge pages.
+void make_room(std::vector<BestCandidate>& best, std::size_t rows, double share_done) {
+  if (rows <= best.capacity()) return;
+  constexpr double most_growth = 64;
+  auto const expected = static_cast<double>(rows) * std::min(1.1 / share_done, most_growth);
+  std::vector<BestCandidate> larger;
+  larger.reserve(std::max(static_cast<std::size_t>(expected), 2 * best.capacity()));
+  constexpr std::uintptr_t page = 4096;
+  auto* const first = reinterpret_cast<char*>(larger.data());
+  std::uintptr_t const skipped = -reinterpret_cast<std::uintptr_t>(first) % page;
+  if (std::size_t const bytes = larger.capacity() * sizeof(BestCandidate); bytes >= 512 * page)
+    madvise(first + skipped, bytes - skipped, MADV_HUGEPAGE);
+  larger.assign(best.begin(), best.end());
+  best = std::move(larger);
+}
+
+}  // namespace
+
+void add_best_rows(std::vector<Outcome> const& round, double share_done, std::vector<LineResult>& lines) {
+  backend::on_host_threads(static_cast<int>(lines.size()), [&](int line) {
+    std::vector<BestCandidate>& best = lines[line].best;
+    std::size_t rows = best.size();
+    for (Outcome const& outcome : round)
+      outcome.visit_winners(line, [&](Winner const* begin, Winner const* end) { rows += end - begin; });
+    make_room(best, rows, share_done);
+    for (Outcome const& outcome : round)
+      outcome.visit_winners(line, [&, first = outcome.place().position](Winner const* row,
+                                                                        Winner const* end) {
+        for (; row != end; ++row)
+          best.push_back(
+              {first + row->event, {row->index[0], row->index[1], row->index[2], row->index[3]}, row->score});
+      });
+  });
+}
+
+void sort_best_rows(std::vector<LineResult>& lines) {
+  backend::on_host_threads(static_cast<int>(lines.size()), [&](int line) {
+    auto const earlier = [](BestCandidate const& a, BestCandidate const& b) {
+      return a.position < b.position;
+    };
+    auto& best = lines[line].best;
+    if (!std::is_sorted(best.begin(), best.end(), earlier))
+      std::stable_sort(best.begin(), best.end(), earlier);
+  });
+}
+
+}  // namespace locus::trigger
