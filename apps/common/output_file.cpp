@@ -106,6 +106,7 @@ struct OutputFile::State {
   int file = -1;
   std::string buffer;
   bool has_failed = false;
+  bool is_finished = false;
 
   // Only for a target that is replaced.
   int folder = -1;
@@ -131,17 +132,25 @@ std::string OutputFile::temporary_name() const {
   return fmt::format("/dev/fd/{}/{}", state_->folder, state_->temporary);
 }
 
-void OutputFile::commit() {
+void OutputFile::finish() {
   State& state = *state_;
+  if (state.is_finished) return;
   state.flush();
   state.check(::close(std::exchange(state.file, -1)));
-  if (!state.removal) return;
+  if (state.removal) {
+    // A library may have made the file anew. Syncing also brings out a network disk's late errors.
+    state.file = state.check(::openat(state.folder, state.temporary.c_str(), O_WRONLY | O_CLOEXEC));
+    if (state.mode) ::fchmod(state.file, *state.mode);
+    state.check(::fsync(state.file));
+    state.check(::close(std::exchange(state.file, -1)));
+  }
+  state.is_finished = true;
+}
 
-  // A library may have made the file anew. Syncing also brings out a network disk's late errors.
-  state.file = state.check(::openat(state.folder, state.temporary.c_str(), O_WRONLY | O_CLOEXEC));
-  if (state.mode) ::fchmod(state.file, *state.mode);
-  state.check(::fsync(state.file));
-  state.check(::close(std::exchange(state.file, -1)));
+void OutputFile::commit() {
+  finish();
+  State& state = *state_;
+  if (!state.removal) return;
   state.check(::renameat(state.folder, state.temporary.c_str(), state.folder, state.name.c_str()));
   state.removal.reset();
 }

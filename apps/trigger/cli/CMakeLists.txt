@@ -1,11 +1,13 @@
 find_package(CLI11 REQUIRED)
 locus_trigger_client(locus_trigger_cli
+  check.cpp
   describe.cpp
   generate.cpp
   main.cpp
-  menu_commands.cpp)
+  run.cpp)
 target_link_libraries(locus_trigger_cli PRIVATE CLI11::CLI11 fmt::fmt)
 target_compile_definitions(locus_trigger_cli PRIVATE LOCUS_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_executable(locus-trigger $<TARGET_OBJECTS:locus_trigger_cli>)
 target_link_libraries(locus-trigger PRIVATE locus::trigger fmt::fmt)
 install(TARGETS locus-trigger)

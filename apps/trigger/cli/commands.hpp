@@ -3,6 +3,7 @@
 // What each command of locus-trigger does. Faults are thrown.
 
 #include <locus/trigger/generate.hpp>
+#include <locus/trigger/menu.hpp>
 
 #include <cstdint>
 #include <string>
@@ -13,6 +14,12 @@ namespace locus::trigger::cli {
 struct MenuArguments {
   std::string path;
   std::vector<std::string> settings;
+
+  Menu load() const {
+    Menu menu = Menu::from_file(path);
+    for (std::string const& setting : settings) menu.set(setting);
+    return menu;
+  }
 };
 
 struct RunArguments {

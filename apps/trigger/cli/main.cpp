@@ -1,6 +1,6 @@
-#include "cli/commands.hpp"
-
-#include <CLI/CLI.hpp>
+#include "cli/generate_options.hpp"
+#include "cli/inspect_options.hpp"
+#include "cli/run_options.hpp"
 
 #include <exception>
 #include <iostream>
@@ -26,74 +26,6 @@ A menu:
   minimize = "abs(mass(a, b) - 91.19)"
 
 Exit status: 0 fine; 2 wrong usage, a wrong menu, or a file that cannot be read or written.)help";
-
-constexpr char const* files_help = "ROOT (TTree or RNTuple), Parquet, Arrow IPC or JSON Lines";
-
-void add_menu(CLI::App& command, MenuArguments& menu) {
-  command.add_option("MENU", menu.path, "The menu, a TOML file")->required()->type_name("");
-  command.add_option("--set", menu.settings, "Override one of the menu's constants; may be repeated")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
-}
-
-void add_run(CLI::App& app) {
-  auto const arguments = std::make_shared<RunArguments>();
-  CLI::App& command = *app.add_subcommand("run", "Apply a menu to events and count what each line passes");
-  add_menu(command, arguments->menu);
-  command.add_option("FILE", arguments->files, files_help)->required()->type_name("");
-  command.add_option("--json", arguments->json, "Write the result as JSON; with -, to standard output alone")
-      ->type_name("OUT");
-  command.add_flag("--best", arguments->best, "Also give each passing event's best candidate");
-  command
-      .add_option("--threads", arguments->threads, "Host threads (default: OMP_NUM_THREADS, or all cores)")
-      ->check(CLI::Range(1, 4096).description(""))
-      ->type_name("N");
-  command.add_option("--batch-size", arguments->batch_size, "The most events that a thread reads at a time")
-      ->check(CLI::Range(1, 1 << 24).description(""))
-      ->type_name("N");
-  command.callback([=] { run_command(*arguments); });
-}
-
-void add_check(CLI::App& app) {
-  auto const arguments = std::make_shared<RunArguments>();
-  CLI::App& command =
-      *app.add_subcommand("check", "Check a menu, against files if any are given, without running it");
-  add_menu(command, arguments->menu);
-  command.add_option("FILE", arguments->files, files_help)->type_name("");
-  command.callback([=] { check_command(arguments->menu, arguments->files); });
-}
-
-void add_describe(CLI::App& app) {
-  auto const path = std::make_shared<std::string>();
-  auto const tree = std::make_shared<std::string>();
-  CLI::App& command = *app.add_subcommand("describe", "List a file's collections and event values");
-  command.add_option("FILE", *path, files_help)->required()->type_name("");
-  command.add_option("--tree", *tree, "The TTree or RNTuple (default: Events, or the only one)")
-      ->type_name("NAME");
-  command.callback([=] { describe_command(*path, *tree); });
-}
-
-void add_generate(CLI::App& app) {
-  auto const path = std::make_shared<std::string>();
-  auto const options = std::make_shared<locus::trigger::GenerateOptions>();
-  CLI::App& command =
-      *app.add_subcommand("generate", "Write made-up collisions with known signal, as NanoAOD has them");
-  command.add_option("FILE,-o,--output", *path, "Ends in .root, .rntuple.root, .parquet, .arrow or .jsonl")
-      ->required()
-      ->type_name("");
-  command.add_option("--events", options->events, "How many")->capture_default_str()->type_name("N");
-  command.add_option("--seed", options->seed, "The same seed gives the same events")
-      ->capture_default_str()
-      ->type_name("N");
-  command
-      .add_option("--busyness", options->busyness, "Scales the number of other objects: 3 gives about 8 jets")
-      ->capture_default_str()
-      ->type_name("X");
-  command
-      .add_option("--format", options->format, "In place of the name's ending; --version lists the formats")
-      ->type_name("NAME");
-  command.callback([=] { generate_command(*path, *options); });
-}
 
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Selects collision events with a menu of trigger lines.", "locus-trigger");

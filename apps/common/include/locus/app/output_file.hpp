@@ -29,7 +29,11 @@ class OutputFile {
   /// that is written in place.
   std::string temporary_name() const;
 
-  /// Makes the file appear. Nothing may be written afterwards.
+  /// Brings every byte to the disk, so that of several files none need appear before all are sound. Nothing
+  /// may be written afterwards.
+  void finish();
+
+  /// Finishes the file, if that is still to do, and makes it appear.
   void commit();
 
  private:

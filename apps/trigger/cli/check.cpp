@@ -1,0 +1,46 @@
+#include "cli/commands.hpp"
+#include "report/printable.hpp"
+
+#include <locus/trigger/run.hpp>
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <utility>
+
+namespace locus::trigger::cli {
+namespace {
+
+void print_names(std::vector<std::string> const& names) {
+  constexpr std::size_t width = 100;
+  std::string line;
+  for (std::string const& name : names) {
+    if (!line.empty() && line.size() + name.size() > width)
+      std::cout << ' ' << std::exchange(line, {}) << '\n';
+    line += ' ' + printable(name);
+  }
+  if (!line.empty()) std::cout << ' ' << line << '\n';
+}
+
+}  // namespace
+
+void check_command(MenuArguments const& arguments, std::vector<std::string> const& files) {
+  Menu const menu = arguments.load();
+  std::size_t const count = menu.line_names().size();
+  std::string const lines = fmt::format("{} line{}", count, count == 1 ? "" : "s");
+  if (files.empty()) {
+    std::vector<std::string> const names = menu.check();
+    std::cout << fmt::format("{}: {}, and no fault that shows without a file of events.\n", arguments.path,
+                             lines);
+    if (!names.empty()) std::cout << "Name a file too, to check that it stores or can compute these:\n";
+    print_names(names);
+  }
+  for (auto const& [name, file] : open_inputs(menu, files)) {
+    std::vector<std::string> const branches = menu.check(file->schema(), name);
+    std::cout << fmt::format("{}: {}, fit for {}. It reads {} of {} branches:\n", arguments.path, lines, name,
+                             branches.size(), file->schema().size());
+    print_names(branches);
+  }
+}
+
+}  // namespace locus::trigger::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace locus::trigger::cli {
+
+inline void add_check(CLI::App& app) {
+  auto const arguments = std::make_shared<RunArguments>();
+  CLI::App& command =
+      *app.add_subcommand("check", "Check a menu, against files if any are given, without running it");
+  add_menu(command, arguments->menu);
+  command.add_option("FILE", arguments->files, files_help)->type_name("");
+  command.callback([=] { check_command(arguments->menu, arguments->files); });
+}
+
+inline void add_describe(CLI::App& app) {
+  auto const path = std::make_shared<std::string>();
+  auto const tree = std::make_shared<std::string>();
+  CLI::App& command = *app.add_subcommand("describe", "List a file's collections and event values");
+  command.add_option("FILE", *path, files_help)->required()->type_name("");
+  command.add_option("--tree", *tree, "The TTree or RNTuple (default: Events, or the only one)")
+      ->type_name("NAME");
+  command.callback([=] { describe_command(*path, *tree); });
+}
+
+}  // namespace locus::trigger::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+// What the commands' options share. CLI11 is slow to compile, so each command's options are a header, and
+// main.cpp includes them all.
+
+#include "cli/commands.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace locus::trigger::cli {
+
+constexpr char const* files_help = "ROOT (TTree or RNTuple), Parquet, Arrow IPC or JSON Lines";
+
+inline void add_menu(CLI::App& command, MenuArguments& menu) {
+  command.add_option("MENU", menu.path, "The menu, a TOML file")->required()->type_name("");
+  command.add_option("--set", menu.settings, "Override one of the menu's constants; may be repeated")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
+}  // namespace locus::trigger::cli
