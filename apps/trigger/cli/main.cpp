@@ -2,6 +2,8 @@
 #include "cli/inspect_options.hpp"
 #include "cli/run_options.hpp"
 
+#include <locus/trigger/error.hpp>
+
 #include <exception>
 #include <iostream>
 #include <new>
@@ -10,6 +12,7 @@ namespace {
 
 using namespace locus::trigger::cli;
 
+constexpr int failed_check = 1;
 constexpr int wrong_usage_or_input = 2;
 
 constexpr char const* examples = R"help(Examples:
@@ -25,7 +28,8 @@ A menu:
   cut = "a.charge != b.charge and 60 < mass(a, b) < 120"
   minimize = "abs(mass(a, b) - 91.19)"
 
-Exit status: 0 fine; 2 wrong usage, a wrong menu, or a file that cannot be read or written.)help";
+Exit status: 0 fine; 1 a wrong MDF checksum; 2 wrong usage, a wrong menu, or a file that cannot be
+read or written.)help";
 
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Selects collision events with a menu of trigger lines.", "locus-trigger");
@@ -55,6 +59,9 @@ int main(int argc, char** argv) {
     std::cerr << "locus-trigger: cannot write to standard output\n";
   } catch (std::bad_alloc const&) {
     std::cerr << "locus-trigger: out of memory\n";
+  } catch (locus::trigger::FailedCheck const& error) {
+    std::cerr << error.what() << '\n';
+    return failed_check;
   } catch (std::exception const& error) {
     std::cerr << error.what() << '\n';
   }

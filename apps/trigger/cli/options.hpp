@@ -9,7 +9,7 @@
 
 namespace locus::trigger::cli {
 
-constexpr char const* files_help = "ROOT (TTree or RNTuple), Parquet, Arrow IPC or JSON Lines";
+constexpr char const* files_help = "ROOT (TTree or RNTuple), Parquet, Arrow IPC, JSON Lines or MDF";
 
 inline void add_menu(CLI::App& command, MenuArguments& menu) {
   command.add_option("MENU", menu.path, "The menu, a TOML file")->required()->type_name("");

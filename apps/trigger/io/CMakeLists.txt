@@ -1,5 +1,7 @@
 find_package(Threads REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+find_path(LIBDEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
+find_library(LIBDEFLATE_LIBRARY deflate REQUIRED)
 find_package(ROOT 6.38 CONFIG QUIET COMPONENTS Tree ROOTNTuple)
 find_package(Parquet CONFIG QUIET)
 
@@ -7,11 +9,13 @@ locus_trigger_library(trigger_io
   batch.cpp batch_reader.cpp column_file.cpp open_event_file.cpp
   generate/collision.cpp generate/event_maker.cpp generate/generate.cpp
   json/json_file.cpp json/json_layout.cpp json/json_writer.cpp
+  mdf/branches.cpp mdf/checksum.cpp mdf/compression.cpp mdf/mdf_file.cpp mdf/record.cpp mdf/record_blocks.cpp
   output/event_writer.cpp)
 locus_host_target(locus_trigger_io)
 locus_link_hidden(locus_trigger_io fmt::fmt Threads::Threads)
+target_link_libraries(locus_trigger_io PRIVATE ${LIBDEFLATE_LIBRARY})
 target_include_directories(locus_trigger_io PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
-target_include_directories(locus_trigger_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+target_include_directories(locus_trigger_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR} ${LIBDEFLATE_INCLUDE_DIR})
 target_compile_features(locus_trigger_io PRIVATE cxx_std_20)
 target_compile_definitions(locus_trigger_io PRIVATE
   LOCUS_HAS_ROOT=$<BOOL:${ROOT_FOUND}> LOCUS_HAS_ARROW=$<BOOL:${Parquet_FOUND}>)
@@ -30,7 +34,7 @@ function(link_format_libraries first)
   endif()
 endfunction()
 
-set(formats "JSON Lines")
+set(formats "JSON Lines, MDF")
 if(ROOT_FOUND)
   string(APPEND formats ", TTree and RNTuple (ROOT ${ROOT_VERSION})")
   target_sources(locus_trigger_io PRIVATE

@@ -10,8 +10,8 @@ class ColumnFile : public EventFile {
   std::string format() const final { return format_; }
   std::int64_t events() const final { return cuts_.back(); }
   Schema const& schema() const final { return schema_; }
-  std::vector<EntryRange> pieces(std::int64_t events) const final;
-  std::unique_ptr<EventReader> reader(ColumnRequest const& request) const final;
+  std::vector<EntryRange> pieces(std::int64_t events) const override;
+  std::unique_ptr<EventReader> reader(ColumnRequest const& request) const override;
 
  protected:
   ColumnFile(std::string path, std::string format) : path_(std::move(path)), format_(std::move(format)) {}

@@ -17,5 +17,6 @@ std::unique_ptr<EventFile> open_parquet(std::string const& path);
 std::unique_ptr<EventFile> open_arrow_file(std::string const& path);
 std::unique_ptr<EventFile> open_arrow_stream(std::string const& path);
 std::unique_ptr<EventFile> open_json_lines(std::string const& path);
+std::unique_ptr<EventFile> open_mdf(std::string const& path);
 
 }  // namespace locus::trigger::io

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <locus/trigger/error.hpp>
+#include <locus/trigger/value_type_of.hpp>
 
 #include <algorithm>
 #include <type_traits>
@@ -83,15 +84,6 @@ void record_object(Kind kind, Particle const& particle, Random& random, Put cons
       put("btagCSVV2", rounded(particle.is_b_jet ? 1 - doubt * doubt * doubt : 0.85F * doubt * doubt));
     }
   }
-}
-
-template <class T>
-ValueType value_type_of() {
-  auto type = ValueType::boolean;
-  while (!with_type(type, [](auto zero) { return std::is_same_v<decltype(zero), T>; })) {
-    type = static_cast<ValueType>(static_cast<int>(type) + 1);
-  }
-  return type;
 }
 
 }  // namespace

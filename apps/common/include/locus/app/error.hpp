@@ -10,4 +10,10 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Input that can be read, but fails a check on its data, such as a checksum. A program then exits with 1.
+class FailedCheck : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace locus::app

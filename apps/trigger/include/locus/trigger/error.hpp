@@ -5,5 +5,6 @@
 namespace locus::trigger {
 
 using app::Error;
+using app::FailedCheck;
 
 }  // namespace locus::trigger

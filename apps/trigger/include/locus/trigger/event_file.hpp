@@ -49,7 +49,7 @@ class EventFile {
   virtual std::unique_ptr<EventReader> reader(ColumnRequest const& request) const = 0;
 };
 
-/// Opens a ROOT, Parquet, Arrow IPC or JSON Lines file, recognised by its content.
+/// Opens a ROOT, Parquet, Arrow IPC, JSON Lines or MDF file, recognised by its content.
 ///
 /// `tree` names the TTree or RNTuple; if empty it is `Events`, or else the only one. Throws an Error
 /// for a file that cannot be read, also for a format that this build leaves out.

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace locus::trigger::io::mdf {
+
+/// The checksum of each whole record: Jenkins's one-at-a-time hash of its signed bytes from the 17th on.
+/// Many records at once are about ten times quicker than each alone.
+void compute_checksums(std::vector<std::string_view> const& records, std::vector<std::uint32_t>& checksums);
+
+}  // namespace locus::trigger::io::mdf
