@@ -4,6 +4,7 @@
 #include "engine/loop_instructions.hpp"
 #include "engine/output_instructions.hpp"
 #include "engine/reduction_instructions.hpp"
+#include "engine/search_instruction.hpp"
 #include "engine/sort_instruction.hpp"
 #include "engine/table_instructions.hpp"
 
@@ -49,6 +50,7 @@ struct Kernel {
       case Opcode::owners: owners(frame, step, n); break;
       case Opcode::offsets: offsets(frame, step, n); break;
       case Opcode::lay_out: lay_out(frame, step, n); break;
+      case Opcode::search: search(frame, step, n); break;
       case Opcode::sort: sort(frame, step, n); break;
       case Opcode::filter: filter(frame, step, n); break;
       case Opcode::run_heads: run_heads(frame, step, n); break;

@@ -74,6 +74,7 @@ struct WorkspaceLayout {
 
 struct Launch {
   Instruction const* instructions;
+  Int const* sorted_ints;
   int instruction_count;
   int columns;
   int decisions, decisions_with_winners;

@@ -44,6 +44,7 @@ class Selector::State {
     launch_.decisions = program.decisions;
     launch_.decisions_with_winners = program.decisions_with_winners;
     launch_.instructions = instructions_.send(space_, program.instructions);
+    if (!program.sorted_ints.empty()) launch_.sorted_ints = sorted_ints_.send(space_, program.sorted_ints);
   }
 
   void load(std::vector<PlacedBatch> const& batches) {
@@ -129,6 +130,7 @@ class Selector::State {
   HistogramStore<Space> histograms_;
   Scratch<Space::memory_space> workspaces_;
   Mirrored<Instruction> instructions_;
+  Mirrored<Int> sorted_ints_;
   Mirrored<Chunk> sent_chunks_;
   /// The Totals, then each batch's BatchOutputs.
   Mirrored<std::uint64_t> outputs_;

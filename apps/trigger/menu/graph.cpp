@@ -1,6 +1,7 @@
 #include "menu/graph.hpp"
 
 #include <map>
+#include <stdexcept>
 #include <tuple>
 #include <utility>
 
@@ -8,6 +9,8 @@ namespace locus::trigger {
 namespace {
 
 using Kind = Node::Kind;
+
+constexpr int deepest_recursion = 4000;
 
 bool names_a_variable(Node const& node) {
   return node.kind == Kind::field || node.kind == Kind::index || node.kind == Kind::reduction;
@@ -96,12 +99,21 @@ Expr Graph::opposite(Expr a) { return apply(Op::bit_xor, a, integer(1)); }
 
 Expr Graph::rename(Expr expr, std::function<int(int)> const& renamed) {
   std::map<Expr, Expr> done;
+  auto const stays = [&](Expr part) {
+    for (int variable = 0; variable < part->depth(); ++variable)
+      if ((part->variables >> variable & 1U) != 0 && renamed(variable) != variable) return false;
+    return true;
+  };
+  int recursion = 0;
   std::function<Expr(Expr)> const visit = [&](Expr original) {
+    if (original != expr && stays(original)) return original;
     if (auto const found = done.find(original); found != done.end()) return found->second;
+    if (++recursion > deepest_recursion) throw std::length_error("its expressions nest too deeply");
     Node copy = *original;
     if (names_a_variable(copy)) copy.variable = renamed(copy.variable);
     for (std::size_t i = 0; i < open_arguments(copy); ++i)
       if (copy.arguments[i] != nullptr) copy.arguments[i] = visit(copy.arguments[i]);
+    --recursion;
     return done[original] = make(std::move(copy));
   };
   return visit(expr);

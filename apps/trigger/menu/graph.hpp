@@ -36,6 +36,7 @@ struct Node {
     length,          // of collection `target`
     element,         // of collection `target`; arguments: its index, a function of variable 0
     operation,
+    search,       // how many of `value` (1 or more) sorted ints from `target` on are at most the argument
     choice,       // arguments: condition, if true, if false
     four_vector,  // arguments: px, py, pz, energy
     vector_sum,
@@ -79,7 +80,9 @@ class Graph {
   Expr either(Expr a, Expr b);
   Expr opposite(Expr a);
 
-  /// `expr` with every variable `v`, free or bound, replaced by `renamed(v)`.
+  /// `expr` with every variable `v`, free or bound, replaced by `renamed(v)`. A part of it whose free
+  /// variables all stay is kept whole, as it may have been made outside the loops around it, with variables
+  /// of its own. Throws std::length_error if the rest is too deep.
   Expr rename(Expr expr, std::function<int(int)> const& renamed);
 
  private:

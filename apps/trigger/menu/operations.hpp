@@ -44,6 +44,7 @@
   X(cosh, Float, Float, Unused, costly, ::cosh(a))                             \
   X(tanh, Float, Float, Unused, costly, ::tanh(a))                             \
   X(asinh, Float, Float, Unused, costly, ::asinh(a))                           \
+  X(atanh, Float, Float, Unused, costly, ::atanh(a))                           \
   X(less, Int, Float, Float, cheap, a < b)                                     \
   X(less_equal, Int, Float, Float, cheap, a <= b)                              \
   X(equal, Int, Float, Float, cheap, a == b)                                   \

@@ -20,8 +20,10 @@ struct Collection {
   Expr cut = nullptr;
   Expr key = nullptr;
   /// A merged collection has as many objects in an event as these together. They store no field, and their
-  /// index is their place among the merged.
+  /// index is their place among the merged. With no parts it is always empty.
   std::vector<int> parts{};
+
+  bool is_merged() const { return source < 0 && parent < 0; }
 };
 
 /// The choices of a loop's variables for which `passes` is true.
@@ -53,6 +55,8 @@ struct Selection {
   Graph graph;
   UsedBranches used;
   std::vector<Collection> collections;
+  /// What `search` nodes look through.
+  std::vector<Int> sorted_ints;
   std::vector<SelectedLine> lines;
   std::vector<SelectedHistogram> histograms;
   /// Where undefined, a float is NaN and any other 0.

@@ -29,6 +29,7 @@ enum class Opcode : std::uint8_t {
   operation,       // `op` on in[0] and in[1]; `constant` stands in for one that is not given
   sine_cosine,     // of in[0], into out[0] and out[1]
   choice,          // in[1] where in[0] holds, else in[2]
+  search,          // how many of `constant` sorted ints, from `target` on, are at most in[0]
   gather_row,      // in[0], of table `other`, at rows in[1]
   gather_word,     //
   gather_vector,   //

@@ -169,6 +169,12 @@ Column Lowering::compute(Expr expr, Table const* table) {
     case Kind::length:
       return rows_.add({Opcode::length}, table, {rows_.offsets(tables_.of_collection(expr->target))});
     case Kind::operation: return operation(expr, table);
+    case Kind::search: {
+      Instruction search{Opcode::search};
+      search.target = expr->target;
+      search.constant = expr->value;
+      return rows_.add(search, table, {argument(0)});
+    }
     case Kind::choice: return rows_.add({Opcode::choice}, table, {argument(0), argument(1), argument(2)});
     case Kind::four_vector:
       return rows_.add({Opcode::four_vector}, table, {argument(0), argument(1), argument(2), argument(3)},

@@ -14,7 +14,7 @@ namespace {
 void add_sources_of(Selection const& selection, int number, std::vector<int>& sources) {
   Collection const& collection = selection.collections[number];
   if (collection.parent >= 0) return add_sources_of(selection, collection.parent, sources);
-  if (collection.parts.empty()) sources.push_back(collection.source);
+  if (!collection.is_merged()) sources.push_back(collection.source);
   for (int const part : collection.parts) add_sources_of(selection, part, sources);
 }
 
@@ -77,6 +77,7 @@ Program lower(Selection& selection, std::vector<MenuDefinition> const& menus, st
               bool counts_tries) {
   Program program;
   program.sources = sources_of(selection, compiled_branches(menus));
+  program.sorted_ints = selection.sorted_ints;
   std::vector<std::size_t> const deciding = share_decisions(selection.lines, program);
   for (SelectedHistogram const& histogram : selection.histograms)
     program.histograms.push_back({histogram.edges, histogram.weight != nullptr});

@@ -44,6 +44,8 @@ struct Program {
 
   Sources sources;
   std::vector<Instruction> instructions;
+  /// What `search` instructions look through.
+  std::vector<Int> sorted_ints;
   int tables = 0;
   int registers = 0;
 

@@ -67,11 +67,11 @@ Tables::Tables(Selection& selection) : graph_(selection.graph), events_(make(Tab
 }
 
 Table const* Tables::make(Collection const& collection) {
-  if (!collection.parts.empty()) {
-    Expr length = nullptr;
+  if (collection.is_merged()) {
+    Expr length = graph_.integer(0);
     for (int const part : collection.parts) {
       Expr const own = graph_.make({Node::Kind::length, {}, part});
-      length = length != nullptr ? graph_.apply(Op::int_add, length, own) : own;
+      length = !length->is_constant() ? graph_.apply(Op::int_add, length, own) : own;
     }
     return make(Table{Table::Kind::merged, events_, length});
   }
