@@ -1,15 +1,19 @@
 target_sources(locus_trigger_host PRIVATE
+  binning.cpp
   branches.cpp
   checker.cpp
   compiled_branches.cpp
   definition.cpp
+  event_functions.cpp
   fields.cpp
   functions.cpp
   generators.cpp
   graph.cpp
+  identity.cpp
   lexer.cpp
   menu.cpp
   names.cpp
+  odin.cpp
   scaler.cpp
   selection.cpp
   source.cpp

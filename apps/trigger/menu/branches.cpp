@@ -29,6 +29,11 @@ std::vector<std::pair<std::string, Branch const*>> Branches::members(std::string
   return {named_.lower_bound(prefix + '_'), named_.lower_bound(prefix + static_cast<char>('_' + 1))};
 }
 
+bool Branches::has_integer(std::string const& name) const {
+  Branch const* branch = find(name);
+  return branch != nullptr && !branch->is_list && holds_integers(*branch);
+}
+
 bool Branches::has_prefix(std::string const& prefix) const {
   return !members(prefix).empty() || is_shapeless(prefix);
 }
@@ -64,7 +69,10 @@ std::vector<std::string> Branches::fields(std::string const& prefix) const {
 }
 
 int Branches::use_collection(std::string const& prefix) {
-  std::string const& lengths = is_open() ? prefix : list_of(prefix)->name;
+  return use_collection(prefix, is_open() ? prefix : list_of(prefix)->name);
+}
+
+int Branches::use_collection(std::string const& prefix, std::string const& lengths) {
   auto const [entry, is_new] = used_.collections.emplace(std::pair(prefix, lengths), used_.prefixes.size());
   if (!is_new) return entry->second;
   used_.request.collections.push_back(lengths);

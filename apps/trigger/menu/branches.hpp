@@ -18,6 +18,10 @@ struct UsedBranches {
   std::map<std::pair<std::string, int>, int> columns;
 };
 
+inline bool holds_integers(Branch const& branch) {
+  return branch.unusable.empty() && branch.type >= ValueType::int8 && branch.type <= ValueType::uint64;
+}
+
 /// A file's branches under the menu's names.
 class Branches {
  public:
@@ -31,6 +35,8 @@ class Branches {
   bool add_alias(std::string const& alias, std::string branch);
 
   Branch const* find(std::string const& name) const;
+  /// Whether `name` is one int in each event.
+  bool has_integer(std::string const& name) const;
   bool has_prefix(std::string const& prefix) const;
   /// A list branch that gives the collection's lengths, or null if `prefix` is no collection.
   Branch const* list_of(std::string const& prefix) const;
@@ -43,9 +49,11 @@ class Branches {
 
   /// These add to the request, once, and return the place there.
   int use_collection(std::string const& prefix);
+  int use_list(Branch const& branch) { return use_collection(branch.name, branch.name); }
   int use_column(Branch const& branch, int collection);
 
  private:
+  int use_collection(std::string const& prefix, std::string const& lengths);
   std::vector<std::pair<std::string, Branch const*>> members(std::string const& prefix) const;
 
   Schema const* schema_;

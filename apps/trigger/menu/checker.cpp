@@ -8,13 +8,14 @@ namespace locus::trigger {
 
 using Kind = Syntax::Kind;
 
-Checker::Checker(Selection& selection, Branches& branches, std::map<std::string, Constant> const& constants)
-    : selection_(selection),
+Checker::Checker(Selection& selection, Branches& branches, MenuDefinition const& menu)
+    : menu_(menu),
+      selection_(selection),
       graph_(selection.graph),
       branches_(branches),
       operators_(graph_),
       fields_(graph_, branches) {
-  for (auto const& [name, constant] : constants) {
+  for (auto const& [name, constant] : menu.constants) {
     if (auto const* number = std::get_if<double>(&constant))
       constants_.emplace(name, operators_.always(Type::floating, graph_.floating(*number)));
     else if (auto const* flag = std::get_if<bool>(&constant))
@@ -41,6 +42,9 @@ Value Checker::value(Syntax const& syntax) {
     case Kind::attribute: {
       Object owner = object(syntax.children[0]);
       owner.offset = token.offset;
+      if (owner.source < 0 && owner.prefix == "ODIN" &&
+          branches_.find("ODIN_" + std::string(token.text)) == nullptr)
+        if (auto const decoded = from_odin(std::string(token.text), token.offset)) return *decoded;
       return fields_.field(owner, std::string(token.text));
     }
     case Kind::subscript:
@@ -66,6 +70,9 @@ Value Checker::value(Syntax const& syntax) {
 }
 
 Value Checker::literal(Token const& token, bool negated) {
+  if (token.kind == Token::Kind::string)
+    throw ExpressionError(token.offset,
+                          "the language has no strings, but for a line's name in passes('Line')");
   if (token.kind == Token::Kind::floating)
     return operators_.always(Type::floating, graph_.floating(token.floating));
   if (token.kind == Token::Kind::symbol)

@@ -5,6 +5,7 @@
 #include "menu/syntax.hpp"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace locus::trigger {
 /// Its parts are in checker.cpp (operators), names.cpp, functions.cpp and generators.cpp.
 class Checker {
  public:
-  Checker(Selection& selection, Branches& branches, std::map<std::string, Constant> const& constants);
+  Checker(Selection& selection, Branches& branches, MenuDefinition const& menu);
 
   Fields& fields() { return fields_; }
   Operators const& operators() const { return operators_; }
@@ -30,6 +31,11 @@ class Checker {
   void define_object(std::string const& name, int parent, Expr cut);
   /// Names that a later `[[object]]` defines, for a better message than "unknown".
   void announce_object(std::string const& name) { announced_.insert(name); }
+  /// Lets `passes` name the line.
+  void define_line(std::string const& name, Candidates const& line);
+
+  /// A field of the ODIN bank, or nothing if the name can only be a branch's.
+  std::optional<Value> from_odin(std::string const& field, std::size_t offset);
 
  private:
   struct Variable {
@@ -59,10 +65,15 @@ class Checker {
   Value numeric(Syntax const& call, Op op);
   Value physics(Syntax const& call);
 
+  // event_functions.cpp
+  Value event_number(Token const& function);
+  Value decision(Syntax const& argument);
+
   // generators.cpp
   Value generator(std::string_view function, Syntax const& syntax);
   std::vector<int> looped_collections(Syntax const& domain);
 
+  MenuDefinition const& menu_;
   Selection& selection_;
   Graph& graph_;
   Branches& branches_;
@@ -71,6 +82,7 @@ class Checker {
   std::map<std::string, Value> constants_;
   std::map<std::string, int> objects_;
   std::set<std::string> announced_;
+  std::map<std::string, Expr> decisions_;
   std::vector<Variable> variables_;
   /// Unless all these hold, the value being checked is not used.
   std::vector<Expr> guards_;

@@ -30,6 +30,8 @@ struct ObjectDefinition {
 struct ScaleDefinition {
   double value = 1;
   Position position;
+  /// What seeds the hash, if not the line's name with `_pre` or `_post`.
+  std::string hash_string{};
 };
 
 struct LineDefinition {
@@ -52,13 +54,24 @@ struct HistogramDefinition {
   Text value;
   /// At least two, rising.
   std::vector<double> edges;
+  /// With a score, only each event's best candidate is taken.
+  std::optional<Text> score{};
+  bool maximize = false;
+};
+
+/// A column of ODIN banks.
+struct OdinDefinition {
+  Text words;
+  /// 6 or 7. A file that has a version for each event overrules it.
+  int version;
 };
 
 /// The tables of a menu file, with the expressions still as text.
 struct MenuDefinition {
   Source source;
   std::string tree{};
-  std::optional<Text> run{}, id{};
+  std::optional<Text> run{}, lumi{}, id{};
+  std::optional<OdinDefinition> odin{};
   std::vector<Text> massless{};
   std::vector<AliasDefinition> aliases{};
   std::map<std::string, Constant> constants{};

@@ -10,7 +10,7 @@
 namespace locus::trigger {
 namespace {
 
-enum class Family { numeric, abs, isnan, length, generator, physics, loop };
+enum class Family { numeric, abs, isnan, length, generator, physics, loop, defined, passes, event_number };
 
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
@@ -36,6 +36,7 @@ std::map<std::string, Function, std::less<>> const functions = {
     {"cosh", {Family::numeric, Op::cosh}},
     {"tanh", {Family::numeric, Op::tanh}},
     {"asinh", {Family::numeric, Op::asinh}},
+    {"atanh", {Family::numeric, Op::atanh}},
     {"floor", {Family::numeric, Op::floor}},
     {"ceil", {Family::numeric, Op::ceil}},
     {"atan2", {Family::numeric, Op::atan2, 2, 2}},
@@ -44,6 +45,11 @@ std::map<std::string, Function, std::less<>> const functions = {
     {"max", {Family::numeric, Op::maximum, 2, unlimited}},
     {"abs", {Family::abs}},
     {"isnan", {Family::isnan}},
+    {"defined", {Family::defined}},
+    {"passes", {Family::passes}},
+    {"run_number", {Family::event_number, {}, 0, 0}},
+    {"lumi_block", {Family::event_number, {}, 0, 0}},
+    {"event_number", {Family::event_number, {}, 0, 0}},
     {"len", {Family::length}},
     {"any", {Family::generator}},
     {"all", {Family::generator}},
@@ -94,6 +100,9 @@ Value Checker::call(Syntax const& syntax) {
   switch (function.family) {
     case Family::numeric: return numeric(syntax, function.op);
     case Family::physics: return physics(syntax);
+    case Family::passes: return decision(syntax.children[0]);
+    case Family::event_number: return event_number(name);
+    case Family::defined: return operators_.always(Type::boolean, value(syntax.children[0]).defined);
     case Family::abs: {
       Value const x = value(syntax.children[0]);
       return {sum_type(x.type, x.type),

@@ -30,9 +30,7 @@ constexpr Habit habits[] = {{"&&", "write 'and'"},
                             {"=<", "write '<='"},
                             {"=", "write '==' to compare"},
                             {"!", "write 'not'"},
-                            {"?", "write 'x if condition else y'"},
-                            {"'", "the language has no strings"},
-                            {"\"", "the language has no strings"}};
+                            {"?", "write 'x if condition else y'"}};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
@@ -113,7 +111,16 @@ Token symbol(std::string_view rest, std::size_t offset) {
                                             bytes > 1 ? " (not ASCII: pasted from a document?)" : ""));
 }
 
+bool needs_escape(char c) { return c == '\\' || c == '\'' || c == '"'; }
+
+Token string(std::string_view rest, std::size_t offset) {
+  for (std::size_t at = 1; at < rest.size(); at += rest[at] == '\\' ? 2 : 1)
+    if (rest[at] == rest[0]) return {Token::Kind::string, rest.substr(0, at + 1), offset};
+  throw ExpressionError(offset, "this quote is never closed");
+}
+
 Token next_token(std::string_view rest, std::size_t offset) {
+  if (rest[0] == '\'' || rest[0] == '"') return string(rest, offset);
   if (is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1])))
     return number(rest, offset);
   if (!is_letter(rest)) return symbol(rest, offset);
@@ -138,6 +145,24 @@ std::vector<Token> tokenize(std::string_view text) {
   tokens.push_back(
       {Token::Kind::end, {}, tokens.empty() ? 0 : tokens.back().offset + tokens.back().text.size()});
   return tokens;
+}
+
+std::string unquoted(Token const& string) {
+  std::string text;
+  for (std::size_t at = 1; at + 1 < string.text.size(); ++at) {
+    if (string.text[at] == '\\' && needs_escape(string.text[at + 1])) ++at;
+    text += string.text[at];
+  }
+  return text;
+}
+
+std::string string_literal(std::string_view text) {
+  std::string literal = "'";
+  for (char const c : text) {
+    if (needs_escape(c)) literal += '\\';
+    literal += c;
+  }
+  return literal + "'";
 }
 
 bool is_identifier(std::string_view name) {

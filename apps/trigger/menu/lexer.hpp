@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,7 +10,7 @@ namespace locus::trigger {
 
 struct Token {
   /// Keywords are symbols.
-  enum class Kind { name, integer, floating, symbol, end };
+  enum class Kind { name, integer, floating, string, symbol, end };
 
   Kind kind = Kind::end;
   std::string_view text;
@@ -22,5 +23,10 @@ struct Token {
 std::vector<Token> tokenize(std::string_view text);
 
 bool is_identifier(std::string_view name);
+
+/// What a string token says. A backslash before a quote or a backslash is dropped.
+std::string unquoted(Token const& string);
+/// The string token that says `text`, whatever is in it.
+std::string string_literal(std::string_view text);
 
 }  // namespace locus::trigger

@@ -86,7 +86,8 @@ Object Checker::object(Syntax const& syntax) {
   }
   bool const is_taken =
       constants_.count(name) > 0 || objects_.count(name) > 0 || branches_.is_shapeless(name);
-  if (is_taken || (!branches_.is_open() && !branches_.has_prefix(name))) wrong_kind(token, "an object");
+  if (is_taken || (!branches_.is_open() && !branches_.has_prefix(name) && name != "ODIN"))
+    wrong_kind(token, "an object");
   return {name, -1, 0, -1, nullptr, graph_.integer(1), token.offset};
 }
 

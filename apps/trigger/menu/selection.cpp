@@ -2,6 +2,8 @@
 
 #include "menu/checker.hpp"
 #include "menu/compiled_branches.hpp"
+#include "menu/identity.hpp"
+#include "menu/odin.hpp"
 #include "menu/scaler.hpp"
 #include "menu/suggest.hpp"
 
@@ -22,13 +24,15 @@ class Binder {
         selection_(selection),
         graph_(selection.graph),
         branches_(schema, file_name, selection.used),
-        checker_(selection, branches_, menu.constants) {
+        checker_(selection, branches_, menu) {
     if (menu.lines.empty() && menu.histograms.empty() && menu.values.empty())
       menu.source.fail({}, "the menu has no [[line]]");
     bind_input();
     for (auto const& object : menu.objects) checker_.announce_object(object.name.value);
     for (auto const& object : menu.objects) bind_object(object);
     for (auto const& line : menu.lines) bind_line(line);
+    context_ = "weight";
+    if (menu.weight) weight_ = number(value(*menu.weight));
     for (auto const& histogram : menu.histograms) bind_histogram(histogram);
     for (Text const& text : menu.values) bind_value(text);
   }
@@ -72,9 +76,14 @@ class Binder {
     if (!branches_.is_open()) {
       for (Text const& name : menu_.massless)
         if (!branches_.has_prefix(name.value)) absent(name, "collection");
-      if (menu_.run && branches_.find(menu_.run->value) == nullptr) absent(*menu_.run, "branch");
-      if (menu_.id && menu_.id->value != "position" && branches_.find(menu_.id->value) == nullptr)
-        absent(*menu_.id, "branch");
+      auto const require = [&](std::optional<Text> const& name) {
+        if (name && branches_.find(name->value) == nullptr) absent(*name, "branch");
+      };
+      IdentitySources const sources = identity_sources(menu_, branches_);
+      if (menu_.odin && !sources.has_odin) absent(menu_.odin->words, "branch");
+      require(menu_.lumi);
+      if (!sources.has_odin) require(menu_.run);
+      if (!sources.has_odin && !sources.is_by_position) require(menu_.id);
     }
     for (Text const& name : menu_.massless) checker_.fields().take_as_massless(name.value);
   }
@@ -102,6 +111,9 @@ class Binder {
         cause = error.what();
       }
     }
+    if (branches_.find(odin_words_branch) != nullptr)
+      menu_.source.fail(scale.position, fmt::format("{}: a scaler needs the event's numbers, but {}",
+                                                    context_, odin_version_advice(odin_words_branch)));
     menu_.source.fail(
         scale.position,
         fmt::format("{}: a scaler needs the integers that identify an event, but {}; name them as "
@@ -109,14 +121,27 @@ class Binder {
                     context_, cause));
   }
 
-  Expr scaler(std::string const& hash_string, ScaleDefinition const& scale) {
+  Expr scaler(std::string const& usual_hash_string, ScaleDefinition const& scale) {
     if (scale.value == 0 || scale.value == 1) return graph_.integer(static_cast<Int>(scale.value));
+    IdentitySources const sources = identity_sources(menu_, branches_);
     EventIdentity identity{graph_.integer(0), graph_.integer(0), graph_.make({Node::Kind::event_position})};
-    if (menu_.run || branches_.find("run") != nullptr)
-      identity.run = identifying_branch(menu_.run ? menu_.run->value : "run", scale);
-    if (std::string const id = menu_.id ? menu_.id->value : "event"; id != "position")
-      identity.event = identifying_branch(id, scale);
-    return scaler_keeps(graph_, hash_string, scale.value > 1 ? 1 / scale.value : scale.value, identity);
+    Expr is_identified = graph_.integer(1);
+    if (sources.has_odin) {
+      auto const field = [&](char const* name) {
+        Value const decoded = within(menu_.odin ? menu_.odin->words : Text{{}, nowhere},
+                                     [&] { return checker_.from_odin(name, 0).value(); });
+        is_identified = decoded.defined;
+        return decoded.expr;
+      };
+      identity = {field("gps_time"), field("run_number"), field("event_number")};
+    } else {
+      if (menu_.run || branches_.find(sources.run) != nullptr)
+        identity.run = identifying_branch(sources.run, scale);
+      if (!sources.is_by_position) identity.event = identifying_branch(sources.event, scale);
+    }
+    return graph_.both(is_identified,
+                       scaler_keeps(graph_, scale.hash_string.empty() ? usual_hash_string : scale.hash_string,
+                                    scale.value > 1 ? 1 / scale.value : scale.value, identity));
   }
 
   Value value(Text const& text) {
@@ -147,13 +172,13 @@ class Binder {
     bind_candidates(definition, graph_.both(prescaler, scaler(name + "_post", definition.postscale)), line);
     if (definition.score) line.score = number(value(*definition.score));
     checker_.leave(line.loop);
+    checker_.define_line(definition.name.value, line);
     selection_.lines.push_back(std::move(line));
   }
 
   void bind_histogram(HistogramDefinition const& definition) {
     SelectedHistogram histogram;
-    context_ = "weight";
-    if (menu_.weight) histogram.weight = number(value(*menu_.weight));
+    histogram.weight = weight_;
     context_ = fmt::format("histogram '{}'", definition.name.value);
     bind_candidates(definition, graph_.integer(1), histogram);
     histogram.value = number(value(definition.value));
@@ -177,6 +202,7 @@ class Binder {
   Branches branches_;
   Checker checker_;
   std::string context_;
+  Expr weight_ = nullptr;
 };
 
 }  // namespace

@@ -42,4 +42,13 @@ Syntax parse_expression(std::string_view text);
 /// Parses "a, b in combinations(C, 2)".
 Syntax parse_loop(std::string_view text);
 
+/// The bytes `begin` to `end - 1` of a text.
+struct Span {
+  std::size_t begin, end;
+};
+
+/// The terms that an expression's outermost `and`s join, or else all of it. Each is an expression, without a
+/// comment at either end. Throws ExpressionError.
+std::vector<Span> conjunction_terms(std::string_view text);
+
 }  // namespace locus::trigger
