@@ -7,3 +7,11 @@ locus_host_target(locus_app)
 target_include_directories(locus_app PRIVATE include)
 target_compile_features(locus_app PUBLIC cxx_std_17)
 locus_link_hidden(locus_app fmt::fmt)
+
+# The start of MPI and Kokkos. Its callers need neither Kokkos's headers nor its flags.
+add_library(locus_program_headers INTERFACE)
+target_include_directories(locus_program_headers INTERFACE . ${PROJECT_SOURCE_DIR}/core/include)
+target_link_libraries(locus_program_headers INTERFACE locus::mpi)
+add_library(locus_program STATIC program/backend.cpp)
+locus_own_target(locus_program)
+target_link_libraries(locus_program PUBLIC locus_program_headers PRIVATE locus::core)

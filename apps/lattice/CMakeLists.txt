@@ -30,10 +30,10 @@ target_compile_options(locus_gauge PRIVATE -fno-fast-math -ffp-contract=fast)
 
 add_library(locus_gauge_cli OBJECT cli/main.cpp)
 locus_host_target(locus_gauge_cli)
-target_link_libraries(locus_gauge_cli PRIVATE locus_gauge_host CLI11::CLI11)
+target_link_libraries(locus_gauge_cli PRIVATE locus_gauge_host locus_program_headers CLI11::CLI11)
 target_compile_definitions(locus_gauge_cli PRIVATE LOCUS_VERSION="${PROJECT_VERSION}")
 target_compile_options(locus_gauge_cli PRIVATE -O0)
 
 add_executable(locus-lattice $<TARGET_OBJECTS:locus_gauge_cli>)
-target_link_libraries(locus-lattice PRIVATE locus_gauge)
+target_link_libraries(locus-lattice PRIVATE locus_gauge locus_program)
 install(TARGETS locus-lattice)

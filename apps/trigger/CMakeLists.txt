@@ -30,7 +30,7 @@ locus_link_hidden(locus_trigger_host fmt::fmt tomlplusplus::tomlplusplus nlohman
 function(locus_trigger_client name)
   add_library(${name} OBJECT ${ARGN})
   locus_host_target(${name})
-  target_link_libraries(${name} PRIVATE locus::trigger_host)
+  target_link_libraries(${name} PRIVATE locus::trigger_host locus_program_headers)
 endfunction()
 
 # What drives the engine, and so belongs to the library that has it.

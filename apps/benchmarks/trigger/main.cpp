@@ -3,6 +3,7 @@
 #include "engine/backend.hpp"
 #include "engine/batch_queue.hpp"
 #include "engine/selector.hpp"
+#include "program/backend.hpp"
 #include "study/study.hpp"
 
 #include <locus/trigger/menu.hpp>
@@ -139,7 +140,7 @@ int main(int argc, char** argv) try {
   app.add_option("--batch-size", options.batch_size)->check(CLI::PositiveNumber);
   CLI11_PARSE(app, argc, argv);
 
-  backend::Scope const kokkos(0);
+  locus::app::Backend const kokkos(0);
   fmt::print("{} on {}, {} host threads\n", options.menu, backend::name(), backend::host_threads());
   for (bool const find_best : {false, true}) {
     SelectionTimer const timer(options, find_best);

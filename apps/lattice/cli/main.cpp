@@ -1,17 +1,17 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 #include <sstream>
 
 #include "cli/commands.hpp"
-#include "engine/gauge_field.hpp"
+#include "program/backend.hpp"
 
 namespace {
 
 using namespace locus::gauge;
 using locus::Communicator;
+using locus::app::Backend;
 
 constexpr char const* examples = R"(Examples:
   locus-lattice generate field.nersc --dims 16,16,16,16 --instanton 3 --roughness 0.02
@@ -47,7 +47,7 @@ void add_site(CLI::App& command, std::string const& name, std::function<void(Sit
 void add_threads(CLI::App& command, Session& session) {
   command
       .add_option("--threads", session.threads,
-                  "Host threads of each rank (default: OMP_NUM_THREADS, or all cores)")
+                  "Host threads of each rank (default: OMP_NUM_THREADS, or its share of the cores)")
       ->check(CLI::Range(1, 4096).description(""))
       ->type_name("N");
 }
@@ -71,7 +71,7 @@ void add_check(CLI::App& app, Session& session) {
       "The extents of ILDG files that state none");
   add_threads(command, session);
   command.callback([arguments, &session] {
-    Backend const kokkos(session.threads);
+    Backend const kokkos(session.threads, session.ranks);
     session.outcome = check_command(*arguments, session.ranks);
   });
 }
@@ -139,7 +139,7 @@ void add_generate(CLI::App& app, Session& session) {
       "The instanton's site (default: the middle)");
   add_threads(command, session);
   command.callback([arguments, &session] {
-    Backend const kokkos(session.threads);
+    Backend const kokkos(session.threads, session.ranks);
     Header const header = arguments->header();
     generate_command(arguments->path, header, arguments->field, session.ranks);
     // Standard output may be the file itself.
@@ -151,8 +151,7 @@ void add_generate(CLI::App& app, Session& session) {
 Outcome parse_and_run(int argc, char** argv, Communicator const& ranks) {
   Session session{ranks, 0, {}};
   CLI::App app("Checks SU(3) gauge configurations.", "locus-lattice");
-  app.set_version_flag(
-      "--version", "locus-lattice " LOCUS_VERSION "\nbackend: " + Backend::name() LOCUS_IF_MPI(+" and MPI"));
+  app.set_version_flag("--version", "locus-lattice " LOCUS_VERSION "\nbackend: " + Backend::description());
   app.require_subcommand(0, 1);
   add_check(app, session);
   add_generate(app, session);
@@ -171,20 +170,13 @@ Outcome parse_and_run(int argc, char** argv, Communicator const& ranks) {
   return session.outcome;
 }
 
-/// Without a launcher, MPI takes half a second to start, and on many login nodes it cannot.
-bool has_launcher() {
-  auto const is_set = [](char const* name) { return std::getenv(name) != nullptr; };
-  auto const names = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "MV2_COMM_WORLD_SIZE"};
-  return std::any_of(names.begin(), names.end(), is_set);
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::optional<locus::MpiScope> mpi;
+  std::optional<locus::app::Launch> launch;
   Communicator ranks;
   try {
-    if (has_launcher()) ranks = mpi.emplace(argc, argv).world();
+    ranks = launch.emplace(argc, argv).ranks();
     Outcome const outcome = parse_and_run(argc, argv, ranks);
     if (ranks.rank() != 0) return outcome.status;
     bool const is_written = !(std::cout << outcome.out).flush().fail();

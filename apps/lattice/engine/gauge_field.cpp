@@ -1,6 +1,5 @@
 #include "engine/gauge_field.hpp"
 
-#include <locus/app/start_kokkos.hpp>
 #include <locus/field.hpp>
 #include <locus/minloc.hpp>
 #include <locus/sum.hpp>
@@ -221,11 +220,5 @@ Checksums read_on_all_threads(Header const& header, ReadLinks const& read, std::
   }
   return total;
 }
-
-Backend::Backend(int threads) { app::start_kokkos(threads); }
-
-Backend::~Backend() { Kokkos::finalize(); }
-
-std::string Backend::name() { return Space::name(); }
 
 }  // namespace locus::gauge

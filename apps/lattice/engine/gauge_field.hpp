@@ -6,7 +6,6 @@
 
 #include <functional>
 #include <memory>
-#include <string>
 
 #include "measurement.hpp"
 
@@ -50,18 +49,5 @@ class GaugeField {
 /// Fills `bytes` with `count` sites from `first`, on all host threads, and returns their checksums.
 Checksums read_on_all_threads(Header const& header, ReadLinks const& read, std::int64_t first,
                               std::int64_t count, char* bytes);
-
-/// Starts Kokkos, and stops it.
-class Backend {
- public:
-  /// With 0 threads, Kokkos chooses.
-  explicit Backend(int threads);
-  Backend(Backend const&) = delete;
-  Backend& operator=(Backend const&) = delete;
-  ~Backend();
-
-  /// "OpenMP", "Cuda", and so on.
-  static std::string name();
-};
 
 }  // namespace locus::gauge

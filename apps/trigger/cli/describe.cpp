@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "engine/backend.hpp"
+#include "program/backend.hpp"
 #include "report/printable.hpp"
 
 #include <locus/trigger/event_file.hpp>
@@ -32,7 +32,7 @@ std::string group_of(Branch const& branch) {
 }  // namespace
 
 std::string build_description() {
-  return fmt::format("locus-trigger {}\nbackend: {}\nformats: {}", LOCUS_VERSION, backend::name(),
+  return fmt::format("locus-trigger {}\nbackend: {}\nformats: {}", LOCUS_VERSION, app::Backend::description(),
                      fmt::join(writable_formats(), " "));
 }
 

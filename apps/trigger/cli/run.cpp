@@ -1,6 +1,6 @@
 #include <locus/app/progress.hpp>
 #include "cli/commands.hpp"
-#include "engine/backend.hpp"
+#include "program/backend.hpp"
 
 #include <locus/trigger/error.hpp>
 #include <locus/trigger/output_file.hpp>
@@ -45,7 +45,7 @@ void run_command(RunArguments const& arguments) {
   std::vector<Input> const inputs = open_inputs(menu, arguments.files);
 
   Result const result = [&] {
-    backend::Scope const kokkos(arguments.threads);
+    app::Backend const kokkos(arguments.threads);
     app::Progress progress("events");
     return run(menu, inputs, {arguments.best, arguments.batch_size, std::ref(progress)});
   }();

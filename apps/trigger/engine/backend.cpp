@@ -1,6 +1,5 @@
 #include "engine/backend.hpp"
 
-#include <locus/app/start_kokkos.hpp>
 #include <locus/core/kokkos_compat.hpp>
 
 #include <cstdlib>
@@ -30,6 +29,8 @@ std::string name() { return Kokkos::DefaultExecutionSpace::name(); }
 
 int host_threads() { return Host().concurrency(); }
 
+bool is_running() { return Kokkos::is_initialized(); }
+
 void on_host_threads(int count, std::function<void(int)> const& work) {
   Host const host;
   std::vector<std::exception_ptr> failures(count);
@@ -50,9 +51,5 @@ std::pmr::memory_resource* batch_memory() {
   static PinnedMemory pinned;
   return is_gpu() ? &pinned : std::pmr::get_default_resource();
 }
-
-Scope::Scope(int threads) { app::start_kokkos(threads); }
-
-Scope::~Scope() { Kokkos::finalize(); }
 
 }  // namespace locus::trigger::backend

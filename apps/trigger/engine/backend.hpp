@@ -13,21 +13,13 @@ bool is_gpu();
 /// "OpenMP", "Cuda", and so on.
 std::string name();
 int host_threads();
+/// Whether Kokkos is initialised, as all that follows needs.
+bool is_running();
 
 /// Calls `work(i)` for each `i` below `count` on Kokkos's host threads. Rethrows the first's exception.
 void on_host_threads(int count, std::function<void(int)> const& work);
 
 /// Where batches should lie, for the quickest copy to the GPU.
 std::pmr::memory_resource* batch_memory();
-
-/// Starts Kokkos for a program that has no other use for it, and stops it.
-class Scope {
- public:
-  /// With 0 threads, Kokkos chooses.
-  explicit Scope(int threads);
-  Scope(Scope const&) = delete;
-  Scope& operator=(Scope const&) = delete;
-  ~Scope();
-};
 
 }  // namespace locus::trigger::backend
