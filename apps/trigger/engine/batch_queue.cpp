@@ -8,24 +8,13 @@
 namespace locus::trigger {
 
 BatchQueue::BatchQueue(std::vector<Piece> pieces, ColumnRequest const& request, std::int64_t batch_size)
-    : pieces_(std::move(pieces)),
-      request_(request),
-      batch_size_(batch_size),
-      lanes_(backend::host_threads()) {}
+    : pieces_(std::move(pieces)), request_(request), batch_size_(batch_size) {
+  for (int lane = 0; lane < backend::host_threads(); ++lane) lanes_.push_back({{}, {request, batch_size}});
+}
 
 void BatchQueue::read(Lane& lane, Batch& batch) const {
-  if (lane.open != lane.left.file) {
-    lane.reader.reset();
-    lane.reader = lane.left.file->reader(request_);
-    lane.open = lane.left.file;
-  }
   auto const [begin, end] = lane.left.entries;
-  auto const read_up_to = [&, &next = lane.left.next_readable](std::int64_t limit) {
-    lane.reader->read({next, next + std::min(limit - next, batch_size_)}, batch);
-    next += batch.events;
-  };
-  while (lane.left.next_readable < begin) read_up_to(begin);
-  read_up_to(end);
+  lane.reader.read(*lane.left.file, {begin, std::min(end, begin + batch_size_)}, batch);
 }
 
 std::vector<PlacedBatch> BatchQueue::read_round(std::vector<Batch>& batches) {
@@ -41,7 +30,8 @@ std::vector<PlacedBatch> BatchQueue::read_round(std::vector<Batch>& batches) {
   std::vector<PlacedBatch> round;
   for (Lane* lane : busy) {
     Batch const& batch = batches[round.size()];
-    round.push_back({&batch, lane->left.position, lane->left.input, lane->left.entries.begin});
+    round.push_back({&batch, lane->left.position, lane->left.input, lane->left.entries.begin,
+                     static_cast<int>(lane - lanes_.data())});
     lane->left.entries.begin += batch.events;
     lane->left.position += batch.events;
   }

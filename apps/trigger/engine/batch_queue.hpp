@@ -1,10 +1,10 @@
 #pragma once
 
 #include "engine/outcome.hpp"
+#include "io/seeking_reader.hpp"
 
 #include <locus/trigger/event_file.hpp>
 
-#include <memory>
 #include <vector>
 
 namespace locus::trigger {
@@ -15,8 +15,6 @@ struct Piece {
   EntryRange entries;
   std::int64_t position = 0;
   std::size_t input = 0;
-  /// Where the reader must begin: at `entries`, or before.
-  std::int64_t next_readable = 0;
 };
 
 /// Reads pieces in rounds, in which each host thread fills one batch.
@@ -30,8 +28,7 @@ class BatchQueue {
  private:
   struct Lane {
     Piece left;
-    EventFile const* open = nullptr;
-    std::unique_ptr<EventReader> reader;
+    io::SeekingReader reader;
   };
 
   void read(Lane& lane, Batch& batch) const;

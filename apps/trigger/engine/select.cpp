@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <tuple>
 
 namespace locus::trigger {
 namespace {
@@ -23,14 +22,6 @@ struct Stretch {
   Input const* first;
   std::vector<Piece> pieces;
 };
-
-bool have_same_branches(EventFile const& a, EventFile const& b) {
-  auto const key = [](Branch const& x) {
-    return std::tie(x.name, x.type, x.is_list, x.unusable, x.is_untyped);
-  };
-  return std::equal(a.schema().begin(), a.schema().end(), b.schema().begin(), b.schema().end(),
-                    [&](Branch const& x, Branch const& y) { return key(x) == key(y); });
-}
 
 std::int64_t batch_size_for(std::vector<MenuDefinition> const& menus, SelectOptions const& options) {
   std::int64_t rows = 1;
@@ -57,17 +48,14 @@ std::vector<Stretch> stretches_of(std::vector<MenuDefinition> const& menus, std:
     EventFile const& file = *input.file;
     // JSON Lines without events cannot tell its branches.
     if (file.events() == 0 && file.schema().empty()) continue;
-    if (stretches.empty() || !have_same_branches(*stretches.back().first->file, file))
+    if (stretches.empty() || stretches.back().first->file->schema() != file.schema())
       stretches.push_back({&input, {}});
     for (EntryRange const entries : file.pieces(batch_size)) {
       std::int64_t const begin = std::max(entries.begin, window.begin - before);
       std::int64_t const end = std::min(entries.end, window.end - before);
       if (begin < end)
-        stretches.back().pieces.push_back({&file,
-                                           {begin, end},
-                                           before + begin,
-                                           static_cast<std::size_t>(&input - inputs.data()),
-                                           entries.begin});
+        stretches.back().pieces.push_back(
+            {&file, {begin, end}, before + begin, static_cast<std::size_t>(&input - inputs.data())});
     }
     before += file.events();
   }

@@ -19,6 +19,7 @@ class BatchReader final : public EventReader {
   BatchReader(std::string path, std::vector<Column> columns);
 
   void read(EntryRange entries, Batch& batch) override;
+  bool can_seek() const override { return true; }
 
  private:
   struct Lengths {

@@ -5,6 +5,7 @@
 #include <locus/core/launch_shape.hpp>
 #include <locus/trigger/error.hpp>
 
+#include <mutex>
 #include <thread>
 #include <unordered_map>
 #include <unordered_set>
@@ -16,12 +17,24 @@ namespace {
 
 constexpr std::int64_t longest_piece = 1 << 20;
 
+/// Files that are opened together mostly have the same branches, and then hold one copy of them.
+std::shared_ptr<Schema const> shared(Schema schema) {
+  static std::mutex mutex;
+  static std::weak_ptr<Schema const> latest;
+  std::lock_guard const lock(mutex);
+  std::shared_ptr<Schema const> known = latest.lock();
+  if (!known || *known != schema) latest = known = std::make_shared<Schema const>(std::move(schema));
+  return known;
+}
+
 }  // namespace
 
-void ColumnFile::describe(Schema stored, Cuts cuts) {
+void ColumnFile::describe(Schema stored, Cuts cuts, std::string record) {
   if (!std::is_sorted(cuts.begin(), cuts.end())) throw Failure("damaged: a negative number of entries");
   cuts_ = std::move(cuts);
+  record_ = std::move(record);
 
+  Schema schema;
   std::unordered_set<std::string> stored_names;
   for (Branch const& branch : stored) stored_names.insert(branch.name);
   std::unordered_map<std::string, std::size_t> places;
@@ -31,13 +44,14 @@ void ColumnFile::describe(Schema stored, Cuts cuts) {
     std::replace(name.begin(), name.end(), '.', '_');
     // A branch that the file itself calls `a_b` keeps that name, so `a.b` keeps its dot.
     if (stored_names.count(name) == 0) branch.name = name;
-    if (auto const [place, is_new] = places.emplace(branch.name, schema_.size()); !is_new) {
-      schema_[place->second].unusable = "several branches of one name";
+    if (auto const [place, is_new] = places.emplace(branch.name, schema.size()); !is_new) {
+      schema[place->second].unusable = "several branches of one name";
       continue;
     }
-    schema_.push_back(std::move(branch));
+    schema.push_back(std::move(branch));
     stored_places_.push_back(static_cast<int>(i));
   }
+  schema_ = shared(std::move(schema));
 }
 
 std::vector<EntryRange> ColumnFile::pieces(std::int64_t wanted) const {
@@ -63,13 +77,13 @@ std::vector<EntryRange> ColumnFile::pieces(std::int64_t wanted) const {
 
 int ColumnFile::find_usable(std::string const& name, bool is_list) const {
   auto const branch =
-      std::find_if(schema_.begin(), schema_.end(), [&](Branch const& b) { return b.name == name; });
-  if (branch == schema_.end()) throw Failure(fmt::format("has no branch '{}'", name));
+      std::find_if(schema_->begin(), schema_->end(), [&](Branch const& b) { return b.name == name; });
+  if (branch == schema_->end()) throw Failure(fmt::format("has no branch '{}'", name));
   if (!branch->unusable.empty()) throw Failure(fmt::format("branch '{}' holds {}", name, branch->unusable));
   if (branch->is_list != is_list) {
     throw Failure(fmt::format("branch '{}' is {}a list", name, branch->is_list ? "" : "not "));
   }
-  return static_cast<int>(branch - schema_.begin());
+  return static_cast<int>(branch - schema_->begin());
 }
 
 std::unique_ptr<EventReader> ColumnFile::reader(ColumnRequest const& request) const try {
@@ -77,7 +91,7 @@ std::unique_ptr<EventReader> ColumnFile::reader(ColumnRequest const& request) co
   std::vector<int> branches;
   auto const add = [&](std::string const& name, int slot, int collection) {
     int const place = find_usable(name, collection >= 0);
-    columns.push_back({schema_[place], slot, collection, nullptr});
+    columns.push_back({schema()[place], slot, collection, nullptr});
     branches.push_back(stored_places_[place]);
   };
   for (int collection = 0; collection < static_cast<int>(request.collections.size()); ++collection) {

@@ -12,6 +12,9 @@ namespace locus::trigger::io {
 constexpr bool has_root = LOCUS_HAS_ROOT != 0;
 constexpr bool has_arrow = LOCUS_HAS_ARROW != 0;
 
+/// What a file's record is called among its metadata.
+constexpr char const* record_key = "locus";
+
 std::unique_ptr<EventFile> open_root(std::string const& path, std::string const& tree);
 std::unique_ptr<EventFile> open_parquet(std::string const& path);
 std::unique_ptr<EventFile> open_arrow_file(std::string const& path);

@@ -3,6 +3,7 @@
 #include <arrow/extension_type.h>
 #include <arrow/type.h>
 #include <arrow/type_traits.h>
+#include <arrow/util/key_value_metadata.h>
 
 #include <locus/trigger/schema.hpp>
 
@@ -11,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "io/formats.hpp"
+
 namespace locus::trigger::io {
 
 inline std::shared_ptr<arrow::DataType> const& arrow_type(ValueType type) {
@@ -18,6 +21,10 @@ inline std::shared_ptr<arrow::DataType> const& arrow_type(ValueType type) {
                                 arrow::uint16(),  arrow::int32(),   arrow::uint32(), arrow::int64(),
                                 arrow::uint64(),  arrow::float32(), arrow::float64()};
   return types.at(static_cast<std::size_t>(type));
+}
+
+inline std::string record_in(std::shared_ptr<arrow::KeyValueMetadata const> const& metadata) {
+  return metadata ? metadata->Get(record_key).ValueOr("") : "";
 }
 
 /// An Arrow schema as flat branches.

@@ -4,10 +4,13 @@
 #include <arrow/ipc/writer.h>
 #include <arrow/record_batch.h>
 #include <arrow/util/bitmap_builders.h>
+#include <arrow/util/key_value_metadata.h>
+#include <arrow/util/thread_pool.h>
 #include <parquet/arrow/writer.h>
 
 #include "io/arrow/arrow_leaves.hpp"
 #include "io/arrow/arrow_status.hpp"
+#include "io/formats.hpp"
 #include "io/output/format_writer.hpp"
 
 namespace locus::trigger::io {
@@ -46,14 +49,14 @@ class Sink final : public arrow::io::OutputStream {
   std::exception_ptr failure_;
 };
 
-std::shared_ptr<arrow::Schema> arrow_schema(WrittenColumns const& columns) {
+std::shared_ptr<arrow::Schema> arrow_schema(WrittenColumns const& columns, std::string const& record) {
   arrow::FieldVector fields;
   for (WrittenColumn const& column : columns) {
     auto type = arrow_type(column.type);
     if (column.collection >= 0) type = arrow::list(arrow::field("element", type, false));
     fields.push_back(arrow::field(column.name, type, false));
   }
-  return arrow::schema(fields);
+  return arrow::schema(fields, record.empty() ? nullptr : arrow::key_value_metadata({record_key}, {record}));
 }
 
 std::shared_ptr<arrow::ArrayData> arrow_column(WrittenColumn const& column, Batch const& batch,
@@ -80,9 +83,9 @@ template <class Writer>
 class ArrowWriter final : public FormatWriter {
  public:
   template <class Open>
-  ArrowWriter(OutputFile& file, WrittenColumns const& columns, Open const& open)
+  ArrowWriter(OutputFile& file, WrittenColumns const& columns, WriteOptions const& options, Open const& open)
       : columns_(columns),
-        schema_(arrow_schema(columns)),
+        schema_(arrow_schema(columns, options.record)),
         sink_(std::make_shared<Sink>(file)),
         writer_(value_of(open(sink_, schema_))) {}
   ~ArrowWriter() override { sink_->is_wanted = false; }
@@ -101,6 +104,9 @@ class ArrowWriter final : public FormatWriter {
     sink_->rethrow();
   }
 
+  /// The threads that the library's writer uses, if any.
+  std::shared_ptr<arrow::internal::ThreadPool> pool;
+
  private:
   WrittenColumns const& columns_;
   std::shared_ptr<arrow::Schema> schema_;
@@ -108,31 +114,55 @@ class ArrowWriter final : public FormatWriter {
   std::shared_ptr<Writer> writer_;
 };
 
-}  // namespace
-
-std::unique_ptr<FormatWriter> write_parquet(OutputFile& file, WrittenColumns const& columns) {
+std::shared_ptr<parquet::WriterProperties> parquet_properties(WrittenColumns const& columns) {
   parquet::WriterProperties::Builder properties;
   properties.compression(parquet::Compression::ZSTD)->enable_page_checksum();
   for (WrittenColumn const& column : columns) {
     std::string const path = column.name + (column.collection >= 0 ? ".list.element" : "");
-    bool const is_float = column.type == ValueType::float32 || column.type == ValueType::float64;
-    if (is_float) properties.disable_dictionary(path)->encoding(path, parquet::Encoding::BYTE_STREAM_SPLIT);
+    // Readers skip row groups by the ranges of event values, such as runs. Other ranges only cost time.
+    if (column.collection >= 0 || column.type == ValueType::boolean) properties.disable_statistics(path);
+    if (column.type == ValueType::float32 || column.type == ValueType::float64)
+      properties.disable_dictionary(path)->encoding(path, parquet::Encoding::BYTE_STREAM_SPLIT);
+    else if (column.collection < 0 &&
+             width_of(column.type) == 8)  // Such as event numbers, which mostly rise.
+      properties.disable_dictionary(path)->encoding(path, parquet::Encoding::DELTA_BINARY_PACKED);
   }
-  return std::make_unique<ArrowWriter<parquet::arrow::FileWriter>>(
-      file, columns, [&](auto& sink, auto& schema) {
-        return parquet::arrow::FileWriter::Open(*schema, arrow::default_memory_pool(), sink,
-                                                properties.build());
+  return properties.build();
+}
+
+}  // namespace
+
+std::unique_ptr<FormatWriter> write_parquet(OutputFile& file, WrittenColumns const& columns,
+                                            WriteOptions const& options) {
+  parquet::ArrowWriterProperties::Builder threads;
+  std::shared_ptr<arrow::internal::ThreadPool> pool;
+  if (options.threads > 1) {
+    pool = value_of(arrow::internal::ThreadPool::Make(options.threads));
+    threads.set_use_threads(true)->set_executor(pool.get());
+  }
+  auto writer = std::make_unique<ArrowWriter<parquet::arrow::FileWriter>>(
+      file, columns, options, [&](auto& sink, auto& schema) {
+        auto opened = parquet::arrow::FileWriter::Open(*schema, arrow::default_memory_pool(), sink,
+                                                       parquet_properties(columns), threads.build());
+        if (opened.ok() && schema->HasMetadata()) check((*opened)->AddKeyValueMetadata(schema->metadata()));
+        return opened;
       });
+  writer->pool = pool;
+  return writer;
 }
 
-std::unique_ptr<FormatWriter> write_arrow_file(OutputFile& file, WrittenColumns const& columns) {
+std::unique_ptr<FormatWriter> write_arrow_file(OutputFile& file, WrittenColumns const& columns,
+                                               WriteOptions const& options) {
   return std::make_unique<ArrowWriter<arrow::ipc::RecordBatchWriter>>(
-      file, columns, [](auto& sink, auto& schema) { return arrow::ipc::MakeFileWriter(sink, schema); });
+      file, columns, options,
+      [](auto& sink, auto& schema) { return arrow::ipc::MakeFileWriter(sink, schema); });
 }
 
-std::unique_ptr<FormatWriter> write_arrow_stream(OutputFile& file, WrittenColumns const& columns) {
+std::unique_ptr<FormatWriter> write_arrow_stream(OutputFile& file, WrittenColumns const& columns,
+                                                 WriteOptions const& options) {
   return std::make_unique<ArrowWriter<arrow::ipc::RecordBatchWriter>>(
-      file, columns, [](auto& sink, auto& schema) { return arrow::ipc::MakeStreamWriter(sink, schema); });
+      file, columns, options,
+      [](auto& sink, auto& schema) { return arrow::ipc::MakeStreamWriter(sink, schema); });
 }
 
 }  // namespace locus::trigger::io

@@ -147,7 +147,8 @@ class IpcFile final : public ColumnFile {
       : ColumnFile(path, messages.empty() ? "Arrow IPC" : "Arrow IPC stream"),
         messages_(std::move(messages)) {
     auto const file = value_of(arrow::io::MemoryMappedFile::Open(path, arrow::io::FileMode::READ));
-    arrow::FieldVector const fields = RecordBatches(file, messages_, {}).schema()->fields();
+    auto const stored = RecordBatches(file, messages_, {}).schema();
+    arrow::FieldVector const& fields = stored->fields();
     leaves_ = ArrowLeaves(fields);
 
     // Arrow tells a batch's length only with a column, so take a small one.
@@ -159,7 +160,7 @@ class IpcFile final : public ColumnFile {
     Cuts cuts{0};
     for (int i = 0, size = batches.size(); i < size; ++i)
       cuts.push_back(cuts.back() + batches.at(i).num_rows());
-    describe(leaves_.branches, std::move(cuts));
+    describe(leaves_.branches, std::move(cuts), record_in(stored->metadata()));
   }
 
  private:

@@ -164,7 +164,7 @@ class ParquetFile final : public ColumnFile {
                          leaves.branches[i].type,
                          {levels.def_level, levels.repeated_ancestor_def_level}});
     }
-    describe(std::move(leaves.branches), row_groups(*file));
+    describe(std::move(leaves.branches), row_groups(*file), record_in(file->key_value_metadata()));
   }
 
  private:

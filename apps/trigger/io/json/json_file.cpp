@@ -194,7 +194,7 @@ class JsonFile final : public ColumnFile {
  public:
   explicit JsonFile(std::string const& path)
       : ColumnFile(path, "JSON Lines"), layout_(scan_json_lines(path)) {
-    describe(layout_.branches, layout_.cuts);
+    describe(layout_.branches, layout_.cuts, layout_.record);
   }
 
  private:

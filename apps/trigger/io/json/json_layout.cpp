@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "io/formats.hpp"
+
 namespace locus::trigger::io {
 namespace {
 
@@ -60,6 +62,7 @@ class Survey {
     for (int path = 1; path < layout.paths.size(); ++path) {
       Content const& content = at(path);
       if (content.has_members && !content.has_values) continue;
+      if (!layout.record.empty() && layout.paths.name(path) == record_key) continue;
       int const list = content.has_lists ? path : content.list;
       Branch branch{layout.paths.name(path), type_of(content), list != 0, content.unusable};
       branch.is_untyped = branch.is_list && !content.has_values && content.unusable.empty();
@@ -103,6 +106,21 @@ class Survey {
   std::vector<Content> contents_;
 };
 
+/// The string with which locus begins a file's first line, if this is such a line.
+std::string record_in(char const* line) {
+  struct : rapidjson::BaseReaderHandler<> {
+    std::string text;
+    bool String(char const* first, rapidjson::SizeType size, bool /*copy*/) {
+      return !text.assign(first, size).empty();
+    }
+  } found;
+  std::string const start = fmt::format(R"({{"{}":")", record_key);
+  if (!std::string_view(line).starts_with(start)) return {};
+  rapidjson::StringStream string(line + start.size() - 1);
+  rapidjson::Reader().Parse<rapidjson::kParseStopWhenDoneFlag>(string, found);
+  return found.text;
+}
+
 }  // namespace
 
 JsonLayout scan_json_lines(std::string const& path) {
@@ -116,6 +134,7 @@ JsonLayout scan_json_lines(std::string const& path) {
       layout.cuts.push_back(events);
       layout.positions.push_back(position);
     }
+    if (events == 0) layout.record = record_in(lines.text());
     parser.parse(lines);
   }
   layout.cuts.push_back(events);

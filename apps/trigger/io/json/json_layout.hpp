@@ -16,6 +16,7 @@ struct JsonLayout {
   KeyPaths paths;
   Schema branches;
   std::vector<Leaf> leaves;
+  std::string record;
   Cuts cuts;
   /// Where the unit after each cut begins.
   std::vector<LineReader::Position> positions;

@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "io/formats.hpp"
 #include "io/output/format_writer.hpp"
 
 namespace locus::trigger::io {
@@ -10,13 +11,19 @@ namespace {
 
 class JsonWriter final : public FormatWriter {
  public:
-  JsonWriter(OutputFile& file, WrittenColumns const& columns) : file_(file), columns_(columns) {}
+  JsonWriter(OutputFile& file, WrittenColumns const& columns, std::string record)
+      : file_(file), columns_(columns), record_(std::move(record)) {}
 
   void write(Batch const& batch) override {
     for (std::int32_t event = 0; event < batch.events; ++event) {
       line_.Clear();
       json_.Reset(line_);
       json_.StartObject();
+      if (!record_.empty()) {
+        json_.Key(record_key);
+        json_.String(record_.data(), record_.size());
+        record_.clear();
+      }
       for (WrittenColumn const& column : columns_) {
         json_.Key(column.name.data(), column.name.size());
         if (column.collection >= 0) json_.StartArray();
@@ -50,6 +57,8 @@ class JsonWriter final : public FormatWriter {
 
   OutputFile& file_;
   WrittenColumns const& columns_;
+  /// Until the first event has taken it.
+  std::string record_;
   rapidjson::StringBuffer line_;
   rapidjson::Writer<rapidjson::StringBuffer, rapidjson::UTF8<>, rapidjson::UTF8<>, rapidjson::CrtAllocator,
                     rapidjson::kWriteNanAndInfFlag>
@@ -58,8 +67,9 @@ class JsonWriter final : public FormatWriter {
 
 }  // namespace
 
-std::unique_ptr<FormatWriter> write_json_lines(OutputFile& file, WrittenColumns const& columns) {
-  return std::make_unique<JsonWriter>(file, columns);
+std::unique_ptr<FormatWriter> write_json_lines(OutputFile& file, WrittenColumns const& columns,
+                                               WriteOptions const& options) {
+  return std::make_unique<JsonWriter>(file, columns, options.record);
 }
 
 }  // namespace locus::trigger::io

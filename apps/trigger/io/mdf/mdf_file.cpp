@@ -66,6 +66,7 @@ class CheckingReader final : public EventReader {
     records_.rows(entries);
     batch.events = static_cast<std::int32_t>(entries.end - entries.begin);
   }
+  bool can_seek() const override { return true; }
 
  private:
   DecodedRecords records_;

@@ -79,8 +79,12 @@ auto explain_failure(std::string const& path, Step const& step) try {
 
 class WholeFileWriter final : public EventWriter {
  public:
-  WholeFileWriter(std::string const& path, Format const& format, WrittenColumns columns)
-      : path_(path), columns_(std::move(columns)), file_(path), writer_(format.begin(file_, columns_)) {}
+  WholeFileWriter(std::string const& path, Format const& format, WrittenColumns columns,
+                  WriteOptions const& options)
+      : path_(path),
+        columns_(std::move(columns)),
+        file_(path),
+        writer_(format.begin(file_, columns_, options)) {}
 
   void write(Batch const& batch) override {
     perform([&] {
@@ -90,12 +94,17 @@ class WholeFileWriter final : public EventWriter {
     });
   }
 
-  void commit() override {
+  void finish() override {
     perform([&] {
       writer_->finish();
       writer_.reset();
-      file_.commit();
+      file_.finish();
     });
+  }
+
+  void commit() override {
+    if (writer_ || !is_sound_) finish();
+    file_.commit();
   }
 
  private:
@@ -137,10 +146,11 @@ std::vector<std::string> writable_formats() {
 }
 
 std::unique_ptr<EventWriter> create_event_file(std::string const& path, Schema const& schema,
-                                               ColumnRequest const& columns, std::string const& format) {
+                                               ColumnRequest const& columns, std::string const& format,
+                                               WriteOptions const& options) {
   return explain_failure(path, [&] {
     return std::make_unique<WholeFileWriter>(path, choose_format(path, format),
-                                             typed_columns(schema, columns));
+                                             typed_columns(schema, columns), options);
   });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <locus/trigger/batch.hpp>
+#include <locus/trigger/event_writer.hpp>
 #include <locus/trigger/output_file.hpp>
 
 #include <memory>
@@ -41,11 +41,17 @@ class FormatWriter {
   virtual void finish() = 0;
 };
 
-std::unique_ptr<FormatWriter> write_ttree(OutputFile& file, WrittenColumns const& columns);
-std::unique_ptr<FormatWriter> write_rntuple(OutputFile& file, WrittenColumns const& columns);
-std::unique_ptr<FormatWriter> write_parquet(OutputFile& file, WrittenColumns const& columns);
-std::unique_ptr<FormatWriter> write_arrow_file(OutputFile& file, WrittenColumns const& columns);
-std::unique_ptr<FormatWriter> write_arrow_stream(OutputFile& file, WrittenColumns const& columns);
-std::unique_ptr<FormatWriter> write_json_lines(OutputFile& file, WrittenColumns const& columns);
+std::unique_ptr<FormatWriter> write_ttree(OutputFile& file, WrittenColumns const& columns,
+                                          WriteOptions const& options);
+std::unique_ptr<FormatWriter> write_rntuple(OutputFile& file, WrittenColumns const& columns,
+                                            WriteOptions const& options);
+std::unique_ptr<FormatWriter> write_parquet(OutputFile& file, WrittenColumns const& columns,
+                                            WriteOptions const& options);
+std::unique_ptr<FormatWriter> write_arrow_file(OutputFile& file, WrittenColumns const& columns,
+                                               WriteOptions const& options);
+std::unique_ptr<FormatWriter> write_arrow_stream(OutputFile& file, WrittenColumns const& columns,
+                                                 WriteOptions const& options);
+std::unique_ptr<FormatWriter> write_json_lines(OutputFile& file, WrittenColumns const& columns,
+                                               WriteOptions const& options);
 
 }  // namespace locus::trigger::io

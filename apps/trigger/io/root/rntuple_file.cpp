@@ -149,7 +149,7 @@ class RNTupleColumn final : public ColumnReader {
 
  private:
   std::shared_ptr<OpenRNTuple> open_;
-  RNTupleLeaf const& leaf_;
+  RNTupleLeaf leaf_;
   std::shared_ptr<CollectionOffsets> collection_;
   FieldBulk bulk_;
   std::vector<std::int32_t> even_offsets_;
@@ -160,21 +160,22 @@ class RNTupleFile final : public ColumnFile {
   RNTupleFile(std::string const& path, std::string const& name)
       : ColumnFile(path, "ROOT RNTuple '" + name + "'"), name_(name) {
     OpenRNTuple const open(path, name);
-    leaves_ = RNTupleLeaves(open.reader->GetDescriptor()).leaves;
+    RNTupleLeaves const stored(open.reader->GetDescriptor());
     Schema branches;
-    for (auto const& leaf : leaves_) branches.push_back(leaf.branch);
+    for (auto const& leaf : stored.leaves) branches.push_back(leaf.branch);
     // Clusters are few and uneven, and reading can begin at any page, so they make poor pieces.
-    describe(std::move(branches), {0, open.cuts.back()});
+    describe(std::move(branches), {0, open.cuts.back()}, open.reader->GetDescriptor().GetDescription());
   }
 
  private:
   ColumnReaders open_columns(std::vector<int> const& branches) const override {
     return with_root(damaged, [&] {
       auto const open = std::make_shared<OpenRNTuple>(path(), name_);
+      RNTupleLeaves const stored(open->reader->GetDescriptor());
       std::map<ROOT::DescriptorId_t, std::shared_ptr<CollectionOffsets>> collections;
       ColumnReaders columns;
       for (int const branch : branches) {
-        RNTupleLeaf const& leaf = leaves_[branch];
+        RNTupleLeaf const& leaf = stored.leaves.at(branch);
         auto& collection = collections[leaf.offsets];
         if (!collection && leaf.collection != ROOT::kInvalidDescriptorId) {
           collection = std::make_shared<CollectionOffsets>(*open->reader, leaf.collection);
@@ -186,7 +187,6 @@ class RNTupleFile final : public ColumnFile {
   }
 
   std::string name_;
-  std::vector<RNTupleLeaf> leaves_;
 };
 
 }  // namespace

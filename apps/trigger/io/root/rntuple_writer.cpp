@@ -20,8 +20,9 @@ std::unique_ptr<ROOT::RFieldBase> number_field(std::string const& name, ValueTyp
 /// once, and each member projected as a list of its own.
 class NTupleWriter final : public FormatWriter {
  public:
-  NTupleWriter(OutputFile& file, WrittenColumns const& columns) {
+  NTupleWriter(OutputFile& file, WrittenColumns const& columns, std::string const& record) {
     auto model = ROOT::RNTupleModel::CreateBare();
+    model->SetDescription(record);
     for (WrittenColumn const& column : columns) {
       if (column.collection >= 0) {
         collections_[column.collection].members.push_back(&column);
@@ -114,9 +115,10 @@ class NTupleWriter final : public FormatWriter {
 
 }  // namespace
 
-std::unique_ptr<FormatWriter> write_rntuple(OutputFile& file, WrittenColumns const& columns) {
+std::unique_ptr<FormatWriter> write_rntuple(OutputFile& file, WrittenColumns const& columns,
+                                            WriteOptions const& options) {
   start_root_interpreter();
-  return with_root("", [&] { return std::make_unique<NTupleWriter>(file, columns); });
+  return with_root("", [&] { return std::make_unique<NTupleWriter>(file, columns, options.record); });
 }
 
 }  // namespace locus::trigger::io

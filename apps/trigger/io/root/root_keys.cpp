@@ -5,10 +5,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 #include <set>
+#include <shared_mutex>
 #include <vector>
 
 #include "io/formats.hpp"
+#include "io/root/root_runtime.hpp"
 
 namespace locus::trigger::io {
 namespace {
@@ -112,6 +115,16 @@ RootKey::RootKey(RecordCursor& cursor) {
 
 std::unique_ptr<EventFile> open_root(std::string const& path, std::string const& tree) {
   RootKey const key = choose(TreeFinder(path).trees(), tree);
+  // Files are opened on many threads, and ROOT must be idle while it starts its interpreter.
+  static std::shared_mutex idle;
+  static std::once_flag started;
+  if (is_ttree(key)) {
+    std::call_once(started, [] {
+      std::lock_guard const alone(idle);
+      start_root_interpreter();
+    });
+  }
+  std::shared_lock const busy(idle);
   return is_ttree(key) ? open_ttree(path, key) : open_rntuple(path, key);
 }
 

@@ -5,12 +5,14 @@
 #include <TClass.h>
 #include <TFile.h>
 #include <TLeaf.h>
+#include <TObjString.h>
 #include <TStreamerElement.h>
 #include <TStreamerInfo.h>
 #include <TTree.h>
 
 #include <map>
 
+#include "io/formats.hpp"
 #include "io/root/container_leaf.hpp"
 #include "io/root/leaf_list.hpp"
 #include "io/root/root_runtime.hpp"
@@ -88,113 +90,92 @@ std::vector<LeafDeclaration> declarations_of(TBranch& branch) {
   return declarations;
 }
 
-class RootBaskets final : public Baskets {
- public:
-  explicit RootBaskets(TBranch& branch)
-      : branch_(branch),
-        cuts_(branch.GetBasketEntry(), branch.GetBasketEntry() + branch.GetWriteBasket() + 1) {
-    // What follows the last basket on disk is stored inside the tree.
-    if (branch.GetEntryNumber() > cuts_.back()) cuts_.push_back(branch.GetEntryNumber());
-  }
-
-  Cuts const& cuts() const override { return cuts_; }
-
-  Basket load(int index) override {
-    RootMessages const messages;
-    bool const lacks_tables =
-        branch_.GetIOFeatures().Test(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap);
-    bool const is_plain = branch_.IsA() == TBranch::Class();
-    if (is_plain && branch_.SupportsBulkRead() && index < branch_.GetWriteBasket() && !lacks_tables) {
-      if (branch_.GetBulkRead().GetEntriesSerialized(cuts_[index], bulk_) <= 0) messages.fail(unreadable);
-      messages.check();
-      return Basket::parse(bulk_.Buffer(), bulk_.BufferSize());
-    }
-
-    branch_.DropBaskets("all");
-    // ROOT makes up the missing table from the counter, starting at the entry that was read last.
-    if (lacks_tables && branch_.GetEntry(cuts_[index]) < 0) messages.fail(unreadable);
-    TBasket* stored = branch_.GetBasket(index);
-    if (stored == nullptr || stored->GetBufferRef() == nullptr) messages.fail(unreadable);
-    Basket basket{stored->GetBufferRef()->Buffer(), stored->GetKeylen(), stored->GetLast(),
-                  stored->GetNevBuf()};
-    if (basket.end > stored->GetBufferRef()->BufferSize()) messages.fail(unreadable);
-    // A counter's basket may be dropped while ROOT reads the lists that it counts.
-    basket.bytes = copy_.assign(basket.bytes, basket.end).data();
-    if (Int_t const* table = stored->GetEntryOffset()) {
-      table_.resize(basket.entries);
-      for (std::size_t i = 0; i < table_.size(); ++i) {
-        table_[i] = from_big_endian<std::int32_t>(reinterpret_cast<char const*>(table + i));
-      }
-      basket.table = reinterpret_cast<char const*>(table_.data());
-    }
-    messages.check();
-    return basket;
-  }
-
- private:
-  static constexpr char const* unreadable = "damaged: a basket cannot be read";
-
-  TBranch& branch_;
-  Cuts cuts_;
-  TBufferFile bulk_{TBuffer::kWrite, 1 << 15};
-  std::string copy_;
-  std::vector<std::int32_t> table_;
-};
-
-class RootTree final : public Tree {
- public:
-  RootTree(std::string const& path, RootKey const& key) : input_(path) {
-    start_root_interpreter();
-    RootMessages const messages;
-    TDirectory::TContext const keep_current_directory;
-    file_ = std::make_unique<TFile>(input_.plain_name().c_str(), "READ_WITHOUT_GLOBALREGISTRATION");
-    if (file_->IsZombie() || file_->TestBit(TFile::kRecovered)) messages.fail("the file is damaged");
-    tree_ = file_->Get<TTree>((key.name + ";" + std::to_string(key.cycle)).c_str());
-    if (tree_ == nullptr) messages.fail("damaged: the tree cannot be read");
-    tree_->SetCacheSize(0);
-    collect(*tree_->GetListOfBranches());
-  }
-
-  std::int64_t entries() const override { return tree_->GetEntries(); }
-
-  std::vector<TreeLeaf> leaves() const override {
-    RootMessages const messages;
-    std::vector<TreeLeaf> leaves;
-    for (int source = 0; source < static_cast<int>(branches_.size()); ++source) {
-      TBranch& branch = *branches_[source];
-      if (auto* element = dynamic_cast<TBranchElement*>(&branch)) {
-        leaves.push_back(describe_element(*element));
-        leaves.back().source = source;
-      } else {
-        add_leaf_list(branch.GetFullName().Data(), source, declarations_of(branch), leaves);
-      }
-    }
-    return leaves;
-  }
-
-  std::unique_ptr<Baskets> baskets(int source) override {
-    return std::make_unique<RootBaskets>(*branches_.at(source));
-  }
-
- private:
-  void collect(TObjArray const& branches) {
-    for (TObject* object : branches) {
-      auto* branch = static_cast<TBranch*>(object);
-      if (branch->GetListOfBranches()->IsEmpty()) branches_.push_back(branch);
-      collect(*branch->GetListOfBranches());
-    }
-  }
-
-  InputFile input_;
-  std::unique_ptr<TFile> file_;
-  TTree* tree_ = nullptr;
-  std::vector<TBranch*> branches_;
-};
-
 }  // namespace
 
-std::unique_ptr<Tree> open_tree(std::string const& path, RootKey const& key) {
-  return std::make_unique<RootTree>(path, key);
+Baskets::Baskets(TBranch& branch)
+    : branch_(branch), cuts_(branch.GetBasketEntry(), branch.GetBasketEntry() + branch.GetWriteBasket() + 1) {
+  // What follows the last basket on disk is stored inside the tree.
+  if (branch.GetEntryNumber() > cuts_.back()) cuts_.push_back(branch.GetEntryNumber());
+}
+
+Baskets::~Baskets() = default;
+
+Basket Baskets::load(int index) {
+  constexpr char const* unreadable = "damaged: a basket cannot be read";
+  RootMessages const messages;
+  bool const lacks_tables = branch_.GetIOFeatures().Test(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap);
+  bool const is_plain = branch_.IsA() == TBranch::Class();
+  if (is_plain && branch_.SupportsBulkRead() && index < branch_.GetWriteBasket() && !lacks_tables) {
+    if (!bulk_) bulk_ = std::make_unique<TBufferFile>(TBuffer::kWrite, 1 << 15);
+    if (branch_.GetBulkRead().GetEntriesSerialized(cuts_[index], *bulk_) <= 0) messages.fail(unreadable);
+    messages.check();
+    return Basket::parse(bulk_->Buffer(), bulk_->BufferSize());
+  }
+
+  branch_.DropBaskets("all");
+  // ROOT makes up the missing table from the counter, starting at the entry that was read last.
+  if (lacks_tables && branch_.GetEntry(cuts_[index]) < 0) messages.fail(unreadable);
+  TBasket* stored = branch_.GetBasket(index);
+  if (stored == nullptr || stored->GetBufferRef() == nullptr) messages.fail(unreadable);
+  Basket basket{stored->GetBufferRef()->Buffer(), stored->GetKeylen(), stored->GetLast(),
+                stored->GetNevBuf()};
+  if (basket.end > stored->GetBufferRef()->BufferSize()) messages.fail(unreadable);
+  // A counter's basket may be dropped while ROOT reads the lists that it counts.
+  basket.bytes = copy_.assign(basket.bytes, basket.end).data();
+  if (Int_t const* table = stored->GetEntryOffset()) {
+    table_.resize(basket.entries);
+    for (std::size_t i = 0; i < table_.size(); ++i) {
+      table_[i] = from_big_endian<std::int32_t>(reinterpret_cast<char const*>(table + i));
+    }
+    basket.table = reinterpret_cast<char const*>(table_.data());
+  }
+  messages.check();
+  return basket;
+}
+
+Tree::Tree(std::string const& path, RootKey const& key) : input_(path) {
+  start_root_interpreter();
+  RootMessages const messages;
+  TDirectory::TContext const keep_current_directory;
+  file_ = std::make_unique<TFile>(input_.plain_name().c_str(), "READ_WITHOUT_GLOBALREGISTRATION");
+  if (file_->IsZombie() || file_->TestBit(TFile::kRecovered)) messages.fail("the file is damaged");
+  tree_ = file_->Get<TTree>((key.name + ";" + std::to_string(key.cycle)).c_str());
+  if (tree_ == nullptr) messages.fail("damaged: the tree cannot be read");
+  tree_->SetCacheSize(0);
+  collect(*tree_->GetListOfBranches());
+}
+
+Tree::~Tree() = default;
+
+std::int64_t Tree::entries() const { return tree_->GetEntries(); }
+
+std::vector<TreeLeaf> Tree::leaves() const {
+  RootMessages const messages;
+  std::vector<TreeLeaf> leaves;
+  for (int source = 0; source < static_cast<int>(branches_.size()); ++source) {
+    TBranch& branch = *branches_[source];
+    if (auto* element = dynamic_cast<TBranchElement*>(&branch)) {
+      leaves.push_back(describe_element(*element));
+      leaves.back().source = source;
+    } else {
+      add_leaf_list(branch.GetFullName().Data(), source, declarations_of(branch), leaves);
+    }
+  }
+  return leaves;
+}
+
+std::string Tree::record() const {
+  RootMessages const messages;
+  std::unique_ptr<TObjString const> const text(file_->Get<TObjString>(record_key));
+  return text ? text->GetName() : "";
+}
+
+void Tree::collect(TObjArray const& branches) {
+  for (TObject* object : branches) {
+    auto* branch = static_cast<TBranch*>(object);
+    if (branch->GetListOfBranches()->IsEmpty()) branches_.push_back(branch);
+    collect(*branch->GetListOfBranches());
+  }
 }
 
 }  // namespace locus::trigger::io

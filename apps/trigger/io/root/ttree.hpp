@@ -8,6 +8,12 @@
 #include "io/column_reader.hpp"
 #include "io/root/root_keys.hpp"
 
+class TBranch;
+class TBufferFile;
+class TFile;
+class TObjArray;
+class TTree;
+
 namespace locus::trigger::io {
 
 /// A number of bytes that may grow with the entry's count, such as `n` in `x[n]`.
@@ -56,22 +62,41 @@ struct Basket {
 /// The baskets of one branch.
 class Baskets {
  public:
-  virtual ~Baskets() = default;
-  virtual Cuts const& cuts() const = 0;
+  explicit Baskets(TBranch& branch);
+  ~Baskets();
+
+  Cuts const& cuts() const { return cuts_; }
   /// Valid until the next call.
-  virtual Basket load(int index) = 0;
+  Basket load(int index);
+
+ private:
+  TBranch& branch_;
+  Cuts cuts_;
+  std::unique_ptr<TBufferFile> bulk_;
+  std::string copy_;
+  std::vector<std::int32_t> table_;
 };
 
 /// An open TTree, for one thread.
 class Tree {
  public:
-  virtual ~Tree() = default;
-  virtual std::int64_t entries() const = 0;
-  virtual std::vector<TreeLeaf> leaves() const = 0;
-  /// Must not outlive the tree.
-  virtual std::unique_ptr<Baskets> baskets(int source) = 0;
-};
+  Tree(std::string const& path, RootKey const& key);
+  ~Tree();
 
-std::unique_ptr<Tree> open_tree(std::string const& path, RootKey const& key);
+  std::int64_t entries() const;
+  std::vector<TreeLeaf> leaves() const;
+  /// What `WriteOptions::record` left beside the tree, if anything.
+  std::string record() const;
+  /// Must not outlive the tree.
+  Baskets baskets(int source) { return Baskets(*branches_.at(source)); }
+
+ private:
+  void collect(TObjArray const& branches);
+
+  InputFile input_;
+  std::unique_ptr<TFile> file_;
+  TTree* tree_ = nullptr;
+  std::vector<TBranch*> branches_;
+};
 
 }  // namespace locus::trigger::io

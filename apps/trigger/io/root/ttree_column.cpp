@@ -53,18 +53,18 @@ Basket Basket::parse(char const* bytes, std::int64_t size) {
 }
 
 std::int64_t TreeColumn::unit_end(std::int64_t entry) {
-  Cuts const& cuts = current_->baskets->cuts();
+  Cuts const& cuts = current_->baskets.cuts();
   return cuts[unit_of(cuts, entry) + 1];
 }
 
 void TreeColumn::load(std::int64_t entry) {
-  Cuts const& cuts = current_->baskets->cuts();
+  Cuts const& cuts = current_->baskets.cuts();
   int const index = unit_of(cuts, entry);
   first_entry_ = cuts[index];
   Basket& basket = current_->basket;
   if (index != current_->index) {
     current_->index = -1;
-    basket = current_->baskets->load(index);
+    basket = current_->baskets.load(index);
     if (basket.entries != cuts[index + 1] - cuts[index])
       throw Failure("damaged: a basket has the wrong length");
     current_->index = index;

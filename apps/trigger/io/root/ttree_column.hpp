@@ -6,8 +6,10 @@ namespace locus::trigger::io {
 
 /// The basket that a branch is at. The leaves of a branch share it.
 struct CurrentBasket {
+  CurrentBasket(std::shared_ptr<Tree> const& tree, int source) : tree(tree), baskets(tree->baskets(source)) {}
+
   std::shared_ptr<Tree> tree;
-  std::unique_ptr<Baskets> baskets;
+  Baskets baskets;
   int index = -1;
   Basket basket;
 };

@@ -13,7 +13,7 @@ Cuts common_cuts(Tree& tree, std::vector<TreeLeaf> const& leaves) {
   for (TreeLeaf const& leaf : leaves) {
     if (!leaf.branch.unusable.empty()) continue;
     auto const baskets = tree.baskets(leaf.source);
-    Cuts const& own = baskets->cuts();
+    Cuts const& own = baskets.cuts();
     if (!std::is_sorted(own.begin(), own.end())) throw Failure("damaged: its baskets are out of order");
     if (!common) common = own;
     std::erase_if(*common,
@@ -30,18 +30,16 @@ class TreeFile final : public ColumnFile {
  public:
   TreeFile(std::string const& path, RootKey const& key)
       : ColumnFile(path, "ROOT TTree '" + key.name + "'"), key_(key) {
-    auto const tree = open();
-    std::vector<TreeLeaf> const leaves = tree->leaves();
+    Tree tree(path, key);
+    std::vector<TreeLeaf> const leaves = tree.leaves();
     Schema branches;
     for (TreeLeaf const& leaf : leaves) branches.push_back(leaf.branch);
-    describe(std::move(branches), common_cuts(*tree, leaves));
+    describe(std::move(branches), common_cuts(tree, leaves), tree.record());
   }
 
  private:
-  std::shared_ptr<Tree> open() const { return open_tree(path(), key_); }
-
   ColumnReaders open_columns(std::vector<int> const& branches) const override {
-    auto const tree = open();
+    auto const tree = std::make_shared<Tree>(path(), key_);
     std::vector<TreeLeaf> const leaves = tree->leaves();
     std::map<int, std::shared_ptr<CurrentBasket>> baskets;
     std::map<std::string, std::shared_ptr<CurrentOffsets>> counters;
@@ -49,8 +47,7 @@ class TreeFile final : public ColumnFile {
     for (int const branch : branches) {
       TreeLeaf const& leaf = leaves.at(branch);
       auto& basket = baskets[leaf.source];
-      if (!basket)
-        basket = std::make_shared<CurrentBasket>(CurrentBasket{tree, tree->baskets(leaf.source), -1, {}});
+      if (!basket) basket = std::make_shared<CurrentBasket>(tree, leaf.source);
       auto& offsets = counters[leaf.counter];
       if (!offsets || leaf.counter.empty()) offsets = std::make_shared<CurrentOffsets>();
       columns.push_back(std::make_unique<TreeColumn>(leaf, basket, offsets));

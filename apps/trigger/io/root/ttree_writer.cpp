@@ -1,4 +1,5 @@
 #include <TFile.h>
+#include <TObjString.h>
 #include <TTree.h>
 #include <fmt/core.h>
 
@@ -7,7 +8,9 @@
 #include <limits>
 #include <map>
 
+#include "io/formats.hpp"
 #include "io/input_file.hpp"
+#include "io/output/counters.hpp"
 #include "io/output/format_writer.hpp"
 #include "io/root/root_runtime.hpp"
 
@@ -17,7 +20,8 @@ namespace {
 /// Writes lists as NanoAOD does: `Muon_pt[nMuon]`.
 class TreeWriter final : public FormatWriter {
  public:
-  TreeWriter(OutputFile& file, WrittenColumns const& columns) : columns_(columns), leaves_(columns.size()) {
+  TreeWriter(OutputFile& file, WrittenColumns const& columns, std::string const& record)
+      : columns_(columns), leaves_(columns.size()), branches_(columns.size()) {
     start_root_interpreter();
     RootMessages const messages;
     TDirectory::TContext const keep_current_directory;
@@ -29,11 +33,9 @@ class TreeWriter final : public FormatWriter {
     tree_ = new TTree("Events", "Events", 99, file_.get());
     tree_->SetAutoSave(0);
     tree_->SetAutoFlush(1 << 14);
-    for (WrittenColumn const& column : columns) {
-      std::string const dimension = column.collection < 0 ? "" : fmt::format("[{}]", counter_of(column).name);
-      leaves_[column.slot].resize(1);
-      branches_.push_back(add_branch(column.name, dimension, column.type, leaves_[column.slot].data()));
-    }
+    for (WrittenColumn const& column : columns) add_column(column);
+    TObjString const text(record.c_str());
+    if (!record.empty()) file_->WriteTObject(&text, record_key);
     messages.check();
   }
 
@@ -83,9 +85,17 @@ class TreeWriter final : public FormatWriter {
     std::int32_t value = 0;
   };
 
+  void add_column(WrittenColumn const& column) {
+    if (branches_[column.slot] != nullptr) return;
+    std::string const dimension = column.collection < 0 ? "" : fmt::format("[{}]", counter_of(column).name);
+    leaves_[column.slot].resize(1);
+    branches_[column.slot] = add_branch(column.name, dimension, column.type, leaves_[column.slot].data());
+  }
+
   TBranch* add_branch(std::string const& name, std::string const& dimension, ValueType type, void* address) {
     std::string const leaf = name + dimension + "/" + "OBbSsIiLlFD"[static_cast<int>(type)];
-    TBranch* branch = tree_->Branch(name.c_str(), address, leaf.c_str(), 1 << 17);
+    bool const fits_leaf_list = name.find_first_of("/:[]") == std::string::npos;
+    TBranch* branch = fits_leaf_list ? tree_->Branch(name.c_str(), address, leaf.c_str(), 1 << 17) : nullptr;
     if (branch == nullptr) throw Failure("a TTree cannot have a branch '" + name + "'");
     return branch;
   }
@@ -94,23 +104,38 @@ class TreeWriter final : public FormatWriter {
     Counter& counter = counters_[list.collection];
     if (counter.list != nullptr) return counter;
     counter.list = &list;
-    for (counter.name = fmt::format("n{}", list.name.substr(0, list.name.find('_')));; counter.name += '_') {
-      auto const given = std::ranges::find(columns_, counter.name, &WrittenColumn::name);
-      if (given == columns_.end() && tree_->GetBranch(counter.name.c_str()) == nullptr) break;
-      if (given != columns_.end() && can_count(*given, list)) {
-        counter.given = &*given;
-        return counter;
-      }
+    for (std::string const& name : counter_names(list.name)) {
+      auto const given = std::ranges::find(columns_, name, &WrittenColumn::name);
+      if (given == columns_.end() || !can_count(*given)) continue;
+      counter.name = name;
+      counter.given = &*given;
+      add_column(*given);
+      return counter;
     }
+    counter.name = new_counter_name(list);
     add_branch(counter.name, "", ValueType::int32, &counter.value);
     return counter;
   }
 
-  bool can_count(WrittenColumn const& column, WrittenColumn const& list) const {
+  bool can_count(WrittenColumn const& column) const {
     bool const is_taken =
         std::ranges::any_of(counters_, [&](auto& other) { return other.second.given == &column; });
-    return !is_taken && column.slot < list.slot && column.collection < 0 &&
+    return !is_taken && column.collection < 0 &&
            (column.type == ValueType::int32 || column.type == ValueType::uint32);
+  }
+
+  /// `nMuon` for `Muon_pt`, but `nMuon_pt` if other lists of `Muon` may have other lengths.
+  std::string new_counter_name(WrittenColumn const& list) const {
+    std::string const prefix = list.name.substr(0, list.name.find('_'));
+    bool const is_shared = std::ranges::any_of(columns_, [&](WrittenColumn const& other) {
+      return other.collection >= 0 && other.collection != list.collection &&
+             other.name.starts_with(prefix + '_');
+    });
+    std::string name = 'n' + (is_shared ? list.name : prefix);
+    while (std::ranges::count(columns_, name, &WrittenColumn::name) > 0 ||
+           tree_->GetBranch(name.c_str()) != nullptr)
+      name += '_';
+    return name;
   }
 
   WrittenColumns const& columns_;
@@ -123,8 +148,9 @@ class TreeWriter final : public FormatWriter {
 
 }  // namespace
 
-std::unique_ptr<FormatWriter> write_ttree(OutputFile& file, WrittenColumns const& columns) {
-  return std::make_unique<TreeWriter>(file, columns);
+std::unique_ptr<FormatWriter> write_ttree(OutputFile& file, WrittenColumns const& columns,
+                                          WriteOptions const& options) {
+  return std::make_unique<TreeWriter>(file, columns, options.record);
 }
 
 }  // namespace locus::trigger::io

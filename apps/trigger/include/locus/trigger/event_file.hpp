@@ -29,6 +29,9 @@ class EventReader {
   /// Every column of a collection has exactly the lengths that the offsets state: otherwise, and
   /// for a null or a damaged file, it throws an Error with the file, branch and entry.
   virtual void read(EntryRange entries, Batch& batch) = 0;
+
+  /// Whether `read` takes any range of the file's entries.
+  virtual bool can_seek() const { return false; }
 };
 
 /// What a file holds. It keeps no file open, so a run may hold thousands.
@@ -40,6 +43,8 @@ class EventFile {
   virtual std::string format() const = 0;
   virtual std::int64_t events() const = 0;
   virtual Schema const& schema() const = 0;
+  /// The `WriteOptions::record` that the file was written with, if any.
+  virtual std::string record() const { return {}; }
 
   /// Cuts the file into ranges, in order, that can be read apart with little repeated work. Each
   /// has about `events` entries, or more where the file's layout demands it.

@@ -22,7 +22,16 @@ class EventWriter {
   /// Adds the events of a batch that is laid out as the writer's request and schema say. A batch
   /// becomes a Parquet row group or an Arrow record batch, so it should not be tiny.
   virtual void write(Batch const& batch) = 0;
+  /// Does all that `commit` does but make the file appear. It need not be called.
+  virtual void finish() = 0;
   virtual void commit() = 0;
+};
+
+struct WriteOptions {
+  /// UTF-8 text that says how the file was made; docs/trigger.md says where each format keeps it.
+  std::string record{};
+  /// How many threads may compress at once. The file is the same for any number.
+  int threads = 1;
 };
 
 /// Begins a file with the `columns` of `schema`. A ROOT file's tree is called `Events`.
@@ -30,6 +39,7 @@ class EventWriter {
 /// An empty `format` is taken from the extension: .root (a TTree), .rntuple.root, .parquet, .arrow
 /// or .feather, .arrows (a stream), and .jsonl or .ndjson.
 std::unique_ptr<EventWriter> create_event_file(std::string const& path, Schema const& schema,
-                                               ColumnRequest const& columns, std::string const& format = {});
+                                               ColumnRequest const& columns, std::string const& format = {},
+                                               WriteOptions const& options = {});
 
 }  // namespace locus::trigger

@@ -32,6 +32,11 @@ struct Branch {
   std::string unusable;
   /// The file says that the branch is a list but not of what: JSON Lines in which it is always `[]`.
   bool is_untyped = false;
+
+  bool operator==(Branch const& other) const {
+    return name == other.name && type == other.type && is_list == other.is_list &&
+           unusable == other.unusable && is_untyped == other.is_untyped;
+  }
 };
 
 /// The branches of a file, in the file's order, with distinct names.
