@@ -7,7 +7,8 @@ find_package(Parquet CONFIG QUIET)
 
 locus_trigger_library(trigger_io
   batch.cpp batch_reader.cpp column_file.cpp open_event_file.cpp
-  generate/collision.cpp generate/event_maker.cpp generate/generate.cpp
+  generate/collision.cpp generate/event_maker.cpp generate/generate.cpp generate/lhcb_crossing.cpp
+  generate/lhcb_events.cpp generate/memory_events.cpp generate/memory_file.cpp generate/nanoaod_events.cpp
   json/json_file.cpp json/json_layout.cpp json/json_writer.cpp
   mdf/branches.cpp mdf/checksum.cpp mdf/compression.cpp mdf/mdf_file.cpp mdf/record.cpp mdf/record_blocks.cpp
   output/event_writer.cpp)

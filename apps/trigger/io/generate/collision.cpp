@@ -36,12 +36,6 @@ constexpr std::array<Share, 8> shares{{{Process::z_to_muons, 0.05F},
                                        {Process::top_pair, 0.02F},
                                        {Process::higgs_to_photons, 0.01F}}};
 
-struct Momentum {
-  double x, y, z, mass;
-
-  double energy() const { return std::sqrt(x * x + y * y + z * z + mass * mass); }
-};
-
 class Simulation {
  public:
   Simulation(Random& random, Collision& collision) : random_(random), collision_(collision) {}
@@ -86,21 +80,6 @@ class Simulation {
     return moving(collision_.mass, pt, random_.angle());
   }
 
-  /// Evenly in all directions of the parent's rest frame.
-  std::pair<Momentum, Momentum> decay(Momentum const& parent, double mass_a, double mass_b) {
-    double const energy = (parent.mass * parent.mass + mass_a * mass_a - mass_b * mass_b) / (2 * parent.mass);
-    double const size = std::sqrt(energy * energy - mass_a * mass_a);
-    double const z = size * random_.uniform(-1, 1);
-    double const phi = random_.angle();
-    double const across = std::sqrt(size * size - z * z);
-    double const x = across * std::cos(phi);
-    double const y = across * std::sin(phi);
-    double const along = parent.x * x + parent.y * y + parent.z * z;
-    double const boost = (along / (parent.energy() + parent.mass) + energy) / parent.mass;
-    Momentum const a{x + boost * parent.x, y + boost * parent.y, z + boost * parent.z, mass_a};
-    return {a, {parent.x - a.x, parent.y - a.y, parent.z - a.z, mass_b}};
-  }
-
   void detect(Kind kind, Momentum const& p, int charge, bool is_b_jet = false) {
     Acceptance const& seen = acceptances[kind];
     double const pt = std::sqrt(p.x * p.x + p.y * p.y);
@@ -116,13 +95,13 @@ class Simulation {
   }
 
   void pair(Kind kind, Momentum const& parent, double mass) {
-    auto const [a, b] = decay(parent, mass, mass);
+    auto const [a, b] = decay(random_, parent, mass, mass);
     detect(kind, a, 1);
     detect(kind, b, -1);
   }
 
   void lepton_and_neutrino(Kind kind, Momentum const& w) {
-    auto const [lepton, neutrino] = decay(w, 0, 0);
+    auto const [lepton, neutrino] = decay(random_, w, 0, 0);
     detect(kind, lepton, random_.sign());
     collision_.missing_px += static_cast<float>(neutrino.x);
     collision_.missing_py += static_cast<float>(neutrino.y);
@@ -140,8 +119,9 @@ class Simulation {
     collision_.mass = 172.5F;
     double const pt = random_.exponential(110);
     double const phi = random_.angle();
-    auto const [hadronic, b] = decay(moving(collision_.mass, pt, phi), 80.37, 0);
-    auto const [leptonic, anti_b] = decay(moving(collision_.mass, pt, phi + std::numbers::pi), 80.37, 0);
+    auto const [hadronic, b] = decay(random_, moving(collision_.mass, pt, phi), 80.37, 0);
+    auto const [leptonic, anti_b] =
+        decay(random_, moving(collision_.mass, pt, phi + std::numbers::pi), 80.37, 0);
     detect(jet, b, 0, true);
     detect(jet, anti_b, 0, true);
     pair(jet, hadronic, 0);

@@ -5,11 +5,9 @@
 #include <array>
 #include <vector>
 
-#include <locus/app/random.hpp>
+#include "io/generate/kinematics.hpp"
 
 namespace locus::trigger::io {
-
-using app::Random;
 
 enum Kind { muon, electron, photon, tau, jet, kinds };
 
