@@ -1,7 +1,7 @@
 # Each example checks its own answer, and runs as a test.
 set(examples cluster_forces find_extremes portability)
 if(LOCUS_BUILD_TRIGGER)
-  list(APPEND examples run_menu)
+  list(APPEND examples calo_line run_menu)
 endif()
 foreach(example IN LISTS examples)
   add_executable(${example} ${example}.cpp)
@@ -11,6 +11,7 @@ foreach(example IN LISTS examples)
   set_tests_properties(example.${example} PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=2;OMP_PROC_BIND=false" PROCESSORS 2)
 endforeach()
 if(LOCUS_BUILD_TRIGGER)
+  target_link_libraries(calo_line PRIVATE locus::trigger)
   target_link_libraries(run_menu PRIVATE locus::trigger)
 endif()
 

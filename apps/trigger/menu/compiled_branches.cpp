@@ -24,6 +24,7 @@ void add_compiled_line(MenuDefinition& menu, LineSettings const& settings,
     return Error(fmt::format("{}: the compiled line '{}' {}", menu.source.name(), settings.name, cause));
   };
   auto const has_the_name = [&](LineDefinition const& other) { return other.name.value == settings.name; };
+  if (!line) throw refuse("is null");
   if (settings.name.empty()) throw refuse("needs a name");
   if (std::any_of(menu.lines.begin(), menu.lines.end(), has_the_name))
     throw refuse("has the name of another line");

@@ -15,6 +15,8 @@ struct MenuDefinition;
 /// Every fault is thrown as an Error with the menu's name, line and column.
 class Menu {
  public:
+  /// Without lines, for those of `add_line`.
+  Menu() : Menu(from_text("")) {}
   static Menu from_file(std::string const& path);
   /// `name` stands for the file in messages.
   static Menu from_text(std::string text, std::string name = "menu");
