@@ -23,13 +23,11 @@ grep -qE '^Any line +1 +50.000%$' out || fail "the table has no total"
 expect 0 out 'event 0: [2], score 4.5' run menu.toml events.jsonl --best
 
 expect 0 out '"events":4' run --set LIMIT=1.5 menu.toml events.jsonl events.jsonl --json - --best
-diff - out <<'JSON' || fail "the JSON differs"
-{"format_version":1,"events":4,"accepted":4,"lines":[
-{"name":"Über \"x\"","passed":4,"candidates":6,"best":[[0,[2],4.5],[1,[0],2.0],[2,[2],4.5],[3,[0],2.0]]}]}
-JSON
+grep -qF '{"name":"Über \"x\"","passed":4,"candidates":6,' out || fail "the counts differ"
+grep -qF '"best":[[0,[2],4.5],[1,[0],2.0],[2,[2],4.5],[3,[0],2.0]]}]}' out || fail "the best rows differ"
 
 expect 0 out 'Any line' run menu.toml events.jsonl --json result.json
-grep -qF '"passed":1,"candidates":2}' result.json || fail "result.json lacks the counts"
+grep -qF '"passed":1,"candidates":2,' result.json || fail "result.json lacks the counts"
 cp result.json before.json
 printf '{"P_x": [null]}\n' >null.jsonl
 expect 2 err 'null.jsonl' run menu.toml events.jsonl null.jsonl --json result.json
@@ -57,6 +55,7 @@ threads=1
 for format in $("$trigger" --version | sed -n 's/^formats: //p'); do
   expect 0 err '5000 events' generate "events.$format" --format "$format" --events 5000
   expect 0 out '"events":5000' run "$demo" "events.$format" --json - --best --threads $threads --batch-size $((threads * 700))
+  sed -i '/^"inputs":/d' out
   [[ -e first.json ]] || cp out first.json
   cmp out first.json || fail "$format gives another result"
   threads=$((3 - threads))

@@ -132,9 +132,9 @@ TEST(Files, ABatchMayHaveNoObjectOfACollection) {
 }
 
 TEST(Files, MayHaveNoEvents) {
-  EXPECT_EQ(json_text(run_text("[[line]]\nname = 'L'\nfor = 'p in P'", "\n")),
-            "{\"format_version\":1,\"events\":0,\"accepted\":0,\"lines\":[\n"
-            "{\"name\":\"L\",\"passed\":0,\"candidates\":0,\"best\":[]}]}\n");
+  Result const result = run_text("[[line]]\nname = 'L'\nfor = 'p in P'", "\n");
+  EXPECT_EQ(result.events + result.accepted + result.lines.at(0).passed + result.lines[0].candidates, 0);
+  EXPECT_EQ(best_text(result.lines[0]), "[]");
 }
 
 TEST(Names, AVariableHidesAConstantWhichHidesABranch) {

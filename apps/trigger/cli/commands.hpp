@@ -4,6 +4,7 @@
 
 #include <locus/trigger/generate.hpp>
 #include <locus/trigger/menu.hpp>
+#include <locus/trigger/study.hpp>
 
 #include <cstdint>
 #include <string>
@@ -29,6 +30,7 @@ struct RunArguments {
   bool best = false;
   int threads = 0;
   std::int64_t batch_size = 0;
+  StudyOptions studies;
 };
 
 void run_command(RunArguments const& arguments);

@@ -47,7 +47,7 @@ void run_command(RunArguments const& arguments) {
   Result const result = [&] {
     app::Backend const kokkos(arguments.threads);
     app::Progress progress("events");
-    return run(menu, inputs, {arguments.best, arguments.batch_size, std::ref(progress)});
+    return run(menu, inputs, {arguments.best, arguments.batch_size, std::ref(progress), arguments.studies});
   }();
 
   if (json) {

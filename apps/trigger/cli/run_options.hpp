@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "cli/study_options.hpp"
 
 namespace locus::trigger::cli {
 
@@ -19,6 +20,7 @@ inline void add_run(CLI::App& app) {
   command.add_option("--batch-size", arguments->batch_size, "The most events that a thread reads at a time")
       ->check(CLI::Range(1, 1 << 24).description(""))
       ->type_name("N");
+  add_study_options(command, arguments->studies);
   command.callback([=] { run_command(*arguments); });
 }
 

@@ -17,6 +17,8 @@ target_sources(locus_trigger_host PRIVATE
   scaler.cpp
   selection.cpp
   source.cpp
+  study_tables.cpp
+  study_values.cpp
   suggest.cpp
   syntax.cpp
   toml_reader.cpp

@@ -28,13 +28,15 @@ class DefinitionReader : TomlReader {
   explicit DefinitionReader(MenuDefinition& menu) : TomlReader(menu.source), menu_(menu) {}
 
   void read() {
-    allow_keys(root(), {"input", "aliases", "constants", "object", "line", "histogram"});
+    allow_keys(root(), {"input", "aliases", "constants", "object", "line", "histogram", "stream", "scan",
+                        "efficiency"});
     if (auto const* input = table("input")) read_input(*input);
     if (auto const* aliases = table("aliases")) read_aliases(*aliases);
     if (auto const* constants = table("constants")) read_constants(*constants);
     for (auto const* object : tables("object")) read_object(*object);
     for (auto const* line : tables("line")) read_line(*line);
     for (auto const* histogram : tables("histogram")) read_histogram(*histogram);
+    read_study_tables(*this, menu_);
   }
 
  private:
@@ -46,7 +48,7 @@ class DefinitionReader : TomlReader {
   }
 
   void read_input(toml::table const& input) {
-    allow_keys(input, {"tree", "run", "lumi", "id", "odin", "weight", "massless"});
+    allow_keys(input, {"tree", "run", "lumi", "id", "odin", "weight", "massless", "rate"});
     menu_.tree = optional_text(input, "tree").value_or(Text{}).value;
     menu_.run = optional_text(input, "run");
     menu_.id = optional_text(input, "id");

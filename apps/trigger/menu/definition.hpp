@@ -1,6 +1,7 @@
 #pragma once
 
 #include "menu/source.hpp"
+#include "menu/study_tables.hpp"
 
 #include <cstdint>
 #include <map>
@@ -82,6 +83,7 @@ struct MenuDefinition {
   std::optional<Text> weight{};
   /// Expressions whose value in every event the engine gives.
   std::vector<Text> values{};
+  StudyTables studies{};
 };
 
 MenuDefinition read_definition(Source source);

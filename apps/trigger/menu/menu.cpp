@@ -65,9 +65,13 @@ std::vector<std::string> Menu::line_names() const {
   return names;
 }
 
-std::vector<std::string> Menu::check() const { return check_unbound(*definition_); }
+std::vector<std::string> Menu::check() const {
+  check_study_tables(*definition_);
+  return check_unbound(*definition_);
+}
 
 std::vector<std::string> Menu::check(Schema const& schema, std::string const& file_name) const {
+  check_study_tables(*definition_);
   ColumnRequest const request = bind_menus({*definition_}, schema, file_name).used.request;
   std::set<std::string> branches(request.collections.begin(), request.collections.end());
   for (auto const& column : request.columns) branches.insert(column.branch);

@@ -224,6 +224,12 @@ Selection bind_menus(std::vector<MenuDefinition> const& menus, Schema const& sch
   return selection;
 }
 
+Selection bind_menus(std::vector<MenuDefinition> const& menus) {
+  Selection selection;
+  for (MenuDefinition const& menu : menus) Binder const binder(menu, nullptr, "the file", selection);
+  return selection;
+}
+
 std::vector<std::string> check_unbound(MenuDefinition const& menu) {
   Selection selection;
   std::set<std::string> names = Binder(menu, nullptr, "the file", selection).assumed();

@@ -67,6 +67,9 @@ struct Selection {
 Selection bind_menus(std::vector<MenuDefinition> const& menus, Schema const& schema,
                      std::string const& file_name);
 
+/// The same for any file: names that the menus do not define are taken on trust.
+Selection bind_menus(std::vector<MenuDefinition> const& menus);
+
 /// Checks what can be checked without a file, and returns the names that one must supply.
 std::vector<std::string> check_unbound(MenuDefinition const& menu);
 

@@ -17,12 +17,14 @@ std::vector<Input> open_inputs(Menu const& menu, std::vector<std::string> const&
 Result run(Menu const& menu, std::vector<Input> const& inputs, RunOptions const& options) {
   std::int64_t events = 0;
   for (Input const& input : inputs) events += input.file->events();
-  Study study(menu.definition(), options.find_best, events);
-  select_events(study.menus(), inputs, {options.batch_size}, [&](std::vector<Outcome> const& round) {
-    study.add(round);
-    if (options.progress) options.progress(study.events(), events);
-  });
-  return std::move(study).finish();
+  SelectOptions const select{options.batch_size};
+  Study study(menu.definition(), inputs, select, options.find_best, options.studies);
+  auto const histograms =
+      select_events(study.menus(), inputs, select, [&](std::vector<Outcome> const& round) {
+        study.add(round);
+        if (options.progress) options.progress(study.events(), events);
+      });
+  return std::move(study).finish(histograms);
 }
 
 }  // namespace locus::trigger

@@ -1,6 +1,7 @@
 #include "study/best_rows.hpp"
 
 #include "engine/backend.hpp"
+#include "report/position_order.hpp"
 
 #include <sys/mman.h>
 
@@ -45,14 +46,8 @@ void add_best_rows(std::vector<Outcome> const& round, double share_done, std::ve
 }
 
 void sort_best_rows(std::vector<LineResult>& lines) {
-  backend::on_host_threads(static_cast<int>(lines.size()), [&](int line) {
-    auto const earlier = [](BestCandidate const& a, BestCandidate const& b) {
-      return a.position < b.position;
-    };
-    auto& best = lines[line].best;
-    if (!std::is_sorted(best.begin(), best.end(), earlier))
-      std::stable_sort(best.begin(), best.end(), earlier);
-  });
+  backend::on_host_threads(static_cast<int>(lines.size()),
+                           [&](int line) { sort_by_position(lines[line].best); });
 }
 
 }  // namespace locus::trigger

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "engine/outcome.hpp"
+#include "engine/select.hpp"
+#include "study/cut_flows.hpp"
+#include "study/scans.hpp"
 
 #include <locus/trigger/result.hpp>
 
+#include <optional>
 #include <vector>
 
 namespace locus::trigger {
@@ -11,19 +14,32 @@ namespace locus::trigger {
 /// Says which menus the engine must run, and makes a Result of what it finds.
 class Study {
  public:
-  /// It will see about so many `events`.
-  Study(MenuDefinition menu, bool find_best, std::int64_t events);
+  /// `inputs` and `select` are what the engine will be given; `inputs` must outlive this. Throws an Error for
+  /// options that do not fit the menu.
+  Study(MenuDefinition menu, std::vector<Input> const& inputs, SelectOptions const& select, bool find_best,
+        StudyOptions const& options);
 
   /// The first is the given menu, whose lines and values keep their numbers.
-  std::vector<MenuDefinition> const& menus() const { return menus_; }
+  std::vector<MenuDefinition> const& menus() const { return menus_.all; }
 
   void add(std::vector<Outcome> const& round);
   std::int64_t events() const { return result_.events; }
-  Result finish() &&;
+
+  /// Takes what `select_events` returned. If costs are wanted, it makes a second pass for them.
+  Result finish(std::vector<HistogramSlots> const& histograms) &&;
 
  private:
-  std::vector<MenuDefinition> menus_;
-  std::int64_t events_;
+  void add_histograms(std::vector<HistogramSlots> const& histograms);
+
+  std::vector<Input> const& inputs_;
+  SelectOptions select_;
+  bool wants_cost_;
+  std::int64_t expected_events_ = 0;
+  Tallies tallies_;
+  Menus menus_;
+  std::vector<int> streams_;
+  std::vector<ScanStudy> scans_;
+  std::optional<CutFlowStudy> cut_flows_;
   Result result_;
 };
 

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <locus/trigger/study.hpp>
+
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +32,38 @@ struct LineResult {
   std::int64_t candidates = 0;
   /// By position, if RunOptions::find_best was set.
   std::vector<BestCandidate> best{};
+  /// Of the events that passed, if the menu has a weight.
+  std::optional<Weights> weights{};
+  /// The events that pass no other line. Results of format version 1 lack it.
+  std::optional<Count> unique{};
+  /// For each line, the events that pass both it and this one; empty if they were not counted.
+  std::vector<std::int64_t> overlaps{};
+  std::optional<CostResult> cost{};
+
+  Count count() const { return {passed, weights}; }
+};
+
+/// A file that a menu reads, or a file of events.
+struct FileRecord {
+  std::string name;
+  /// Equal for files with equal content, wherever they lie. Empty for events that are not from a file.
+  std::string fingerprint{};
+};
+
+struct InputRecord : FileRecord {
+  std::int64_t events = 0;
+};
+
+/// The menu that made a result.
+struct MenuRecord {
+  std::string name;
+  std::string text{};
+  /// The constants whose values are not those in the text, each as `--set` takes it.
+  std::map<std::string, std::string> set{};
+  std::vector<FileRecord> side_files{};
+  std::vector<std::string> compiled_lines{};
+  /// Whether a scaler took `id = "position"`.
+  bool scales_by_position = false;
 };
 
 struct Result {
@@ -36,13 +72,68 @@ struct Result {
   std::int64_t accepted = 0;
   bool has_best = false;
   std::vector<LineResult> lines;
+
+  /// Of all events and of the accepted ones, if the menu has a weight.
+  std::optional<Weights> weights{}, accepted_weights{};
+  /// In Hz; 0 if none was given.
+  double input_rate = 0;
+  /// Results of format version 1 lack it, and all that follows.
+  std::optional<MenuRecord> menu{};
+  std::vector<InputRecord> inputs{};
+  std::vector<StreamResult> streams{};
+  std::vector<ScanResult> scans{};
+  std::vector<EfficiencyResult> efficiencies{};
+  std::vector<HistogramResult> histograms{};
+  std::vector<CutFlow> cut_flows{};
+
+  Count all() const { return {events, weights}; }
+  Count inclusive() const { return {accepted, accepted_weights}; }
 };
 
-/// Gives `write` the result as JSON, piece by piece, in the form that docs/trigger.md describes.
+/// Gives `write` the result as JSON, piece by piece, in the form that docs/studies.md describes.
 void write_json(Result const& result, std::function<void(std::string_view)> const& write);
 
-/// For people: the counts as a table, and the best candidates as a list.
+/// Reads what `write_json` wrote, in any format version up to today's. Nothing is lost but scores that were
+/// infinite, which become NaN. Throws an Error that begins with `name`.
+Result parse_result(std::string const& json, std::string const& name);
+Result read_result(std::string const& path);
+
+/// For people: the counts and the studies as tables, and the best candidates as a list.
 void write_table(Result const& result, std::ostream& out);
 void write_best(Result const& result, std::ostream& out);
+
+/// What the results given to a Merger are.
+enum class Parts {
+  /// Runs over different inputs, in the order of the whole. Positions move up to follow the earlier inputs.
+  jobs,
+  /// The same, but an input may be in several of them.
+  jobs_with_repeats,
+  /// Windows of one run over the same inputs, in any order. Positions stay.
+  ranks
+};
+
+/// Joins results into that of one run over all their events.
+class Merger {
+ public:
+  explicit Merger(Parts parts = Parts::jobs) : parts_(parts) {}
+
+  /// Throws an Error that begins with `name` if `part` has another menu or other options than the first, or,
+  /// of jobs, if it has an earlier one's input or its scalers took `id = "position"`. With a part of format
+  /// version 1, the whole keeps only what that version has.
+  void add(Result part, std::string const& name);
+  Result finish() &&;
+
+ private:
+  void take_inputs(Result const& part, std::string const& name);
+
+  Parts parts_;
+  std::optional<Result> whole_;
+  std::string first_name_;
+  /// For each input so far, the part that had it.
+  std::map<std::string, std::string> owners_;
+};
+
+/// Adds each of `results` to a Merger.
+Result merge(std::vector<Result> results, Parts parts = Parts::jobs);
 
 }  // namespace locus::trigger

@@ -18,6 +18,7 @@ struct RunOptions {
   std::int64_t batch_size = 0;
   /// Called on the calling thread, often, with the events done and the events in all.
   std::function<void(std::int64_t, std::int64_t)> progress{};
+  StudyOptions studies{};
 };
 
 /// Applies a menu to the events of the files, in the order given.

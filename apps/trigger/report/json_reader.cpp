@@ -1,0 +1,175 @@
+#include <locus/app/input_file.hpp>
+#include <locus/trigger/error.hpp>
+#include <locus/trigger/result.hpp>
+
+#include "report/json_document.hpp"
+#include "report/json_keys.hpp"
+#include "report/soundness.hpp"
+
+#include <fmt/format.h>
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+
+#include <utility>
+
+namespace locus::trigger {
+namespace {
+
+using app::Failure;
+using Node = rapidjson::Value;
+
+class JsonReader {
+ public:
+  explicit JsonReader(std::string_view json) {
+    if (json.substr(0, 3) == "\xEF\xBB\xBF") json.remove_prefix(3);
+    auto parse = [&](rapidjson::Document& document) {
+      rapidjson::MemoryStream stream(json.data(), json.size());
+      ResultHandler handler(document, best_);
+      constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag;
+      rapidjson::ParseResult const parsed = rapidjson::Reader().Parse<flags>(stream, handler);
+      if (!parsed.IsError()) return true;
+      throw Failure(
+          fmt::format("not the JSON of a result: at byte {}: {}", parsed.Offset(),
+                      parsed.Code() == rapidjson::kParseErrorTermination
+                          ? "a number out of range, or a row of 'best' that is not as it was written"
+                      : parsed.Offset() >= json.size() ? "it ends early"
+                                                       : rapidjson::GetParseError_En(parsed.Code())));
+    };
+    document_.Populate(parse);
+  }
+
+  Result read() {
+    if (!document_.IsObject() || !document_.HasMember("format_version"))
+      throw Failure("not a result of locus-trigger: it has no 'format_version'");
+    object_ = &document_;
+    std::int64_t version = 0;
+    key("format_version", version);
+    if (version < 1 || version > format_version)
+      throw Failure(
+          fmt::format("its format version is {}, and this program reads 1 to {}", version, format_version));
+    keys(*this, result_);
+    check_soundness(result_);
+    return std::move(result_);
+  }
+
+  template <class T>
+  void key(char const* name, T& member) {
+    std::size_t const length = place_.size();
+    place_ += (length > 0 ? "." : "") + std::string(name);
+    expect(object_->HasMember(name), "there");
+    value((*object_)[name], member);
+    place_.resize(length);
+  }
+
+  template <class T>
+  void key(char const* name, std::optional<T>& member) {
+    if (!object_->HasMember(name)) return;
+    member = T{};
+    key(name, *member);
+  }
+
+  template <class T>
+  void if_any(char const* name, T& member) {
+    if (object_->HasMember(name)) key(name, member);
+  }
+
+  void best(LineResult& line) {
+    if (!object_->HasMember("best")) return;
+    Node const& place = (*object_)["best"];
+    expect(place.IsUint() && place.GetUint() < best_.size(), "a line with a list as 'best'");
+    line.best = std::move(best_[place.GetUint()].rows);
+    line.objects = best_[place.GetUint()].objects;
+    result_.has_best = true;
+  }
+
+  template <class Read>
+  void without_rates(Read const& read) {
+    read();
+  }
+  void rate(Count const& /*derived*/) {}
+  void thresholds_for(Scan const& /*derived*/) {}
+  void threshold(std::vector<Count> const& /*derived*/) {}
+  void efficiencies(EfficiencyResult const& /*derived*/) {}
+
+ private:
+  void expect(bool holds, char const* what) const {
+    if (!holds) throw Failure(fmt::format("not a whole result: '{}' must be {}", place_, what));
+  }
+
+  void value(Node const& node, bool& flag) {
+    expect(node.IsBool(), "true or false");
+    flag = node.GetBool();
+  }
+
+  void value(Node const& node, std::int64_t& count) {
+    expect(node.IsInt64() && node.GetInt64() >= 0, "a count");
+    count = node.GetInt64();
+  }
+
+  void value(Node const& node, double& number) {
+    expect(node.IsNumber(), "a number");
+    number = node.GetDouble();
+  }
+
+  void value(Node const& node, std::string& text) {
+    expect(node.IsString(), "a string");
+    text.assign(node.GetString(), node.GetStringLength());
+  }
+
+  void value(Node const& node, std::map<std::string, std::string>& entries) {
+    expect(node.IsObject(), "an object");
+    for (auto const& entry : node.GetObject()) value(entry.value, entries[entry.name.GetString()]);
+  }
+
+  template <class T>
+  void value(Node const& node, std::vector<T>& list) {
+    expect(node.IsArray(), "a list");
+    list.resize(node.Size());
+    std::size_t const length = place_.size();
+    for (rapidjson::SizeType i = 0; i < node.Size(); ++i) {
+      place_ += '[' + std::to_string(i) + ']';
+      value(node[i], list[i]);
+      place_.resize(length);
+    }
+  }
+
+  template <class T>
+  void value(Node const& node, T& record) {
+    expect(node.IsObject(), "an object");
+    Node const* const outer = std::exchange(object_, &node);
+    keys(*this, record);
+    object_ = outer;
+  }
+
+  rapidjson::Document document_;
+  std::vector<BestRows> best_;
+  Node const* object_ = nullptr;
+  std::string place_;
+  Result result_;
+};
+
+}  // namespace
+
+Result parse_result(std::string const& json, std::string const& name) {
+  try {
+    return JsonReader(json).read();
+  } catch (Failure const& failure) {
+    throw Error(name + ": " + failure.what());
+  }
+}
+
+Result read_result(std::string const& path) {
+  try {
+    app::InputFile const file(path);
+    // A file of events, given by mistake, may be larger than the memory.
+    std::string const head = file.read(0, std::min<std::int64_t>(file.size(), 4096));
+    std::size_t const first = head.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+    if (first == std::string::npos || head[first] != '{')
+      throw Failure("not a result: that is JSON in UTF-8, as `locus-trigger run --json` writes it");
+    return JsonReader(file.read(0, file.size())).read();
+  } catch (Failure const& failure) {
+    throw Error(path + ": " + failure.what());
+  }
+}
+
+}  // namespace locus::trigger

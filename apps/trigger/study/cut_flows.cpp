@@ -1,0 +1,45 @@
+#include "study/cut_flows.hpp"
+
+#include "study/steps.hpp"
+
+namespace locus::trigger {
+
+CutFlowStudy::CutFlowStudy(Menus& menus, Tallies& tallies) {
+  MenuDefinition const& menu = menus.all.front();
+  // The derived lines keep their names, and so their scalers. They follow the originals, which `passes`
+  // finds.
+  MenuDefinition derived = decisions_of(menu);
+  auto const count = [&](LineDefinition line) {
+    derived.lines.push_back(std::move(line));
+    return tallies.of_line(menus.lines + static_cast<int>(derived.lines.size()) - 1);
+  };
+  auto const follow = [&](LineDefinition const& line, bool is_object) {
+    flows_.push_back({line.name.value, is_object});
+    for (Step& step : steps_of(line)) {
+      flows_.back().steps.push_back({step.key, step.label()});
+      numbers_.push_back(
+          {count(std::move(step.so_far)), step.undefined ? count(std::move(*step.undefined)) : -1});
+    }
+  };
+  for (ObjectDefinition const& object : menu.objects)
+    if (auto const line = as_line(object)) follow(*line, true);
+  for (LineDefinition const& line : menu.lines) follow(line, false);
+  menus.add(std::move(derived));
+}
+
+std::vector<CutFlow> CutFlowStudy::result(Tallies const& tallies) const {
+  std::vector<CutFlow> flows = flows_;
+  auto numbers = numbers_.begin();
+  for (CutFlow& flow : flows)
+    for (CutFlowStep& step : flow.steps) {
+      auto const [left, undefined] = *numbers++;
+      step.left = tallies.count(left);
+      step.candidates = tallies.candidates(left);
+      if (undefined < 0) continue;
+      step.undefined_events = tallies.count(undefined).events;
+      step.undefined_candidates = tallies.candidates(undefined);
+    }
+  return flows;
+}
+
+}  // namespace locus::trigger

@@ -1,0 +1,121 @@
+#include "study/tallies.hpp"
+
+#include "engine/backend.hpp"
+
+#include <utility>
+
+namespace locus::trigger {
+namespace {
+
+// The matrix has the square of this many counts, in each thread and in the result.
+constexpr int most_lines_with_overlaps = 2048;
+
+}  // namespace
+
+Tallies::Tallies(int lines, bool with_overlaps, Weighing weighing)
+    : lines_(lines),
+      with_overlaps_(with_overlaps && lines <= most_lines_with_overlaps),
+      weighing_(std::move(weighing)),
+      numbers_(passed(lines)) {}
+
+int Tallies::of_line(int line) {
+  other_lines_.push_back({line, numbers_});
+  return numbers_++;
+}
+
+int Tallies::of_unions(std::vector<int> common, std::vector<std::vector<int>> variants) {
+  int const first = std::exchange(numbers_, numbers_ + static_cast<int>(variants.size()));
+  unions_.push_back({std::move(common), std::move(variants), first});
+  return first;
+}
+
+void Tallies::hire(std::size_t workers) {
+  while (workers_.size() < workers) {
+    workers_.emplace_back().tallies.resize(numbers_);
+    workers_.back().candidates.resize(numbers_);
+  }
+}
+
+void Tallies::count_menu(Outcome const& outcome, Worker& worker) const {
+  int const words = outcome.words();
+  std::vector<Bits> bits(lines_);
+  std::vector<std::int64_t> counts(lines_);
+  Bitmap once(words), again(words);
+  for (int line = 0; line < lines_; ++line) {
+    if (outcome.candidates(line) == 0) continue;
+    Bits const own = bits[line] = outcome.passed(line);
+    worker.candidates[passed(line)] += outcome.candidates(line);
+    counts[line] = worker.counter.add(worker.tallies[passed(line)], own);
+    for (int word = 0; word < words; ++word) {
+      again[word] |= once[word] & own[word];
+      once[word] |= own[word];
+    }
+  }
+  worker.counter.add_all(worker.tallies[all]);
+  worker.counter.add(worker.tallies[accepted], once.data());
+  Bitmap alone(words);
+  for (int line = 0; line < lines_; ++line) {
+    if (counts[line] == 0) continue;
+    set_to_difference(alone, bits[line], again.data());
+    worker.counter.add(worker.tallies[unique(line)], alone.data());
+  }
+  if (with_overlaps_) worker.overlaps.add(bits, counts, words);
+}
+
+void Tallies::count_others(Outcome const& outcome, Worker& worker) const {
+  for (auto const [line, number] : other_lines_) {
+    if (outcome.candidates(line) == 0) continue;
+    worker.candidates[number] += outcome.candidates(line);
+    worker.counter.add(worker.tallies[number], outcome.passed(line));
+  }
+  for (Unions const& unions : unions_) {
+    Bitmap common(outcome.words()), any;
+    for (int const line : unions.common) unite(common, outcome.passed(line));
+    int number = unions.first_number;
+    for (std::vector<int> const& variant : unions.variants) {
+      any = common;
+      for (int const line : variant) unite(any, outcome.passed(line));
+      worker.counter.add(worker.tallies[number++], any.data());
+    }
+  }
+}
+
+void Tallies::add(std::vector<Outcome> const& round) {
+  hire(round.size());
+  backend::on_host_threads(static_cast<int>(round.size()), [&](int i) {
+    workers_[i].counter.begin(round[i], weighing_);
+    count_menu(round[i], workers_[i]);
+    count_others(round[i], workers_[i]);
+  });
+}
+
+void Tallies::finish(Result& result) {
+  hire(1);
+  Worker& first = workers_.front();
+  for (std::size_t other = 1; other < workers_.size(); ++other)
+    for (int number = 0; number < numbers_; ++number) {
+      first.tallies[number].join(workers_[other].tallies[number]);
+      first.candidates[number] += workers_[other].candidates[number];
+    }
+  auto const take = [&](int number, std::int64_t& events, std::optional<Weights>& weights) {
+    events = first.tallies[number].events;
+    weights = count(number).weights;
+  };
+  take(all, result.events, result.weights);
+  take(accepted, result.accepted, result.accepted_weights);
+  for (int line = 0; line < lines_; ++line) {
+    LineResult& own = result.lines[line];
+    take(passed(line), own.passed, own.weights);
+    own.candidates = candidates(passed(line));
+    own.unique = count(unique(line));
+    if (!with_overlaps_) continue;
+    own.overlaps.resize(lines_);
+    own.overlaps[line] = own.passed;
+    for (int other = 0; other < line; ++other) {
+      for (Worker const& worker : workers_) own.overlaps[other] += worker.overlaps.both(line, other);
+      result.lines[other].overlaps[line] = own.overlaps[other];
+    }
+  }
+}
+
+}  // namespace locus::trigger
