@@ -23,8 +23,8 @@ LOCUS_ALSO_FOR_AVX2 std::int64_t count_both(Bits a, Bits b, int words) {
   std::int64_t total = 0;
   int word = 0;
   for (; word + 32 <= words; word += 32) {
-    auto const* const x = reinterpret_cast<Lanes const*>(a + word);
-    auto const* const y = reinterpret_cast<Lanes const*>(b + word);
+    Lanes const* const x = reinterpret_cast<Lanes const*>(a + word);
+    Lanes const* const y = reinterpret_cast<Lanes const*>(b + word);
     Lanes two_a, two_b, four_a, four_b, eight;
     add_two(two_a, ones, x[0] & y[0], x[1] & y[1]);
     add_two(two_b, ones, x[2] & y[2], x[3] & y[3]);

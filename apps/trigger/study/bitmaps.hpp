@@ -17,8 +17,8 @@ namespace locus::trigger {
 
 using Bits = std::uint64_t const*;
 using Bitmap = std::vector<std::uint64_t>;
-/// Four words of a bitmap, wherever they lie.
-using Lanes __attribute__((vector_size(32), aligned(8), may_alias)) = std::uint64_t;
+/// Four words of a bitmap, wherever they lie. `auto` and templates forget that, and would assume alignment.
+typedef std::uint64_t Lanes __attribute__((vector_size(32), aligned(8), may_alias));
 
 /// How many events are in both.
 std::int64_t count_both(Bits a, Bits b, int words);
