@@ -30,16 +30,16 @@ bool names_descriptor(fs::path const& path) {
   return fs::equivalent(folder_of(path), "/dev/fd", missing) && fs::is_symlink(path, missing);
 }
 
-/// The end of a chain of links, which need not exist.
-fs::path follow_links(fs::path path) {
+}  // namespace
+
+std::string follow_links(std::string const& first) {
+  fs::path path = first;
   std::error_code missing;
   for (int links = 0; links < 40 && !names_descriptor(path) && fs::is_symlink(path, missing); ++links) {
     path = folder_of(path) / fs::read_symlink(path, missing);
   }
   return path;
 }
-
-}  // namespace
 
 struct OutputFile::State {
   explicit State(std::string path) : path(std::move(path)) {}

@@ -1,4 +1,5 @@
 add_subdirectory(io)
+add_subdirectory(outputs)
 
 find_package(nlohmann_json REQUIRED)
 locus_trigger_client(trigger_test_code

@@ -3,8 +3,7 @@
 // What each command of locus-trigger does. Faults are thrown.
 
 #include <locus/trigger/generate.hpp>
-#include <locus/trigger/menu.hpp>
-#include <locus/trigger/study.hpp>
+#include <locus/trigger/run.hpp>
 
 #include <cstdint>
 #include <string>
@@ -23,16 +22,28 @@ struct MenuArguments {
   }
 };
 
-struct RunArguments {
-  MenuArguments menu;
-  std::vector<std::string> files;
-  std::string json;
-  bool best = false;
-  int threads = 0;
-  std::int64_t batch_size = 0;
-  StudyOptions studies;
+/// Files of events, and lists of them.
+struct FileArguments {
+  /// `@LIST` stands for the files in a list.
+  std::vector<std::string> words;
+  std::vector<std::string> lists;
+
+  /// The lists that are named either way.
+  std::vector<std::string> all_lists() const;
+  std::vector<std::string> paths() const;
 };
 
+struct RunArguments {
+  MenuArguments menu;
+  FileArguments files;
+  std::string json;
+  int threads = 0;
+  /// For every skim.
+  std::vector<std::string> keep, drop;
+  RunOptions options;
+};
+
+/// Collective. It throws an Error on all ranks or on none.
 void run_command(RunArguments const& arguments);
 void check_command(MenuArguments const& menu, std::vector<std::string> const& files);
 void describe_command(std::string const& path, std::string const& tree);

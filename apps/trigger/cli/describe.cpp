@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "io/values.hpp"
 #include "program/backend.hpp"
 #include "report/printable.hpp"
 
@@ -14,10 +15,8 @@ namespace locus::trigger::cli {
 namespace {
 
 std::string_view content_of(Branch const& branch) {
-  constexpr std::string_view names[] = {"bool",   "int8",  "uint8",  "int16",   "uint16", "int32",
-                                        "uint32", "int64", "uint64", "float32", "float64"};
   if (!branch.unusable.empty()) return branch.unusable;
-  return branch.is_untyped ? "always empty" : names[static_cast<int>(branch.type)];
+  return branch.is_untyped ? "always empty" : io::name_of(branch.type);
 }
 
 // The heading that a branch stands under, after a digit that orders the headings.

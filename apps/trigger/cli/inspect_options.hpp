@@ -9,8 +9,8 @@ inline void add_check(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("check", "Check a menu, against files if any are given, without running it");
   add_menu(command, arguments->menu);
-  command.add_option("FILE", arguments->files, files_help)->type_name("");
-  command.callback([=] { check_command(arguments->menu, arguments->files); });
+  add_files(command, arguments->files);
+  command.callback([=] { check_command(arguments->menu, arguments->files.paths()); });
 }
 
 inline void add_describe(CLI::App& app) {

@@ -1,12 +1,15 @@
 #include "cli/generate_options.hpp"
 #include "cli/inspect_options.hpp"
 #include "cli/run_options.hpp"
+#include "program/backend.hpp"
 
 #include <locus/trigger/error.hpp>
 
 #include <exception>
 #include <iostream>
 #include <new>
+#include <optional>
+#include <sstream>
 
 namespace {
 
@@ -20,6 +23,7 @@ constexpr char const* examples = R"help(Examples:
   locus-trigger describe events.parquet
   locus-trigger check menu.toml events.parquet
   locus-trigger run menu.toml events.parquet --set MUON_PT=25 --json result.json --best
+  locus-trigger run menu.toml events.parquet --output decisions.parquet --skim accepted.parquet
 
 A menu:
   [[line]]
@@ -31,39 +35,50 @@ A menu:
 Exit status: 0 fine; 1 a wrong MDF checksum; 2 wrong usage, a wrong menu, or a file that cannot be
 read or written.)help";
 
-int parse_and_run(int argc, char** argv) {
+int parse_and_run(int argc, char** argv, locus::Communicator const& ranks, std::ostream& out,
+                  std::ostream& err) {
   CLI::App app("Selects collision events with a menu of trigger lines.", "locus-trigger");
   app.set_version_flag("--version", build_description());
   app.require_subcommand(0, 1);
-  add_run(app);
+  add_run(app, ranks);
   add_check(app);
   add_describe(app);
   add_generate(app);
   app.footer(examples);
+  // Only a run is shared out.
+  for (CLI::App* const command : app.get_subcommands({}))
+    if (ranks.rank() != 0 && command->get_name() != "run") command->callback([] {});
   try {
     app.parse(argc, argv);
   } catch (CLI::ParseError const& error) {
-    return app.exit(error) == 0 ? 0 : wrong_usage_or_input;
+    return app.exit(error, out, err) == 0 ? 0 : wrong_usage_or_input;
+  } catch (locus::trigger::Error const& error) {
+    err << error.what() << '\n';
+    return dynamic_cast<locus::trigger::FailedCheck const*>(&error) != nullptr ? failed_check
+                                                                               : wrong_usage_or_input;
   }
   if (!app.get_subcommands().empty()) return 0;
-  std::cerr << app.help();
+  err << app.help();
   return wrong_usage_or_input;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::optional<locus::app::Launch> launch;
+  locus::Communicator ranks;
   try {
-    int const status = parse_and_run(argc, argv);
+    ranks = launch.emplace(argc, argv).ranks();
+    std::ostringstream unseen;
+    if (ranks.rank() != 0) return parse_and_run(argc, argv, ranks, unseen, unseen);
+    int const status = parse_and_run(argc, argv, ranks, std::cout, std::cerr);
     if (std::cout.flush()) return status;
     std::cerr << "locus-trigger: cannot write to standard output\n";
+    return wrong_usage_or_input;
   } catch (std::bad_alloc const&) {
-    std::cerr << "locus-trigger: out of memory\n";
-  } catch (locus::trigger::FailedCheck const& error) {
-    std::cerr << error.what() << '\n';
-    return failed_check;
+    // Only this rank knows, and the others may be waiting for it.
+    ranks.abort("locus-trigger: out of memory", wrong_usage_or_input);
   } catch (std::exception const& error) {
-    std::cerr << error.what() << '\n';
+    ranks.abort(error.what(), wrong_usage_or_input);
   }
-  return wrong_usage_or_input;
 }

@@ -18,4 +18,12 @@ inline void add_menu(CLI::App& command, MenuArguments& menu) {
       ->allow_extra_args(false);
 }
 
+inline void add_files(CLI::App& command, FileArguments& files) {
+  command.add_option("FILE", files.words, std::string(files_help) + "; or @LIST")->type_name("");
+  command
+      .add_option("--files-from", files.lists, "Also the files in this list, one a line; - is standard input")
+      ->type_name("LIST")
+      ->allow_extra_args(false);
+}
+
 }  // namespace locus::trigger::cli

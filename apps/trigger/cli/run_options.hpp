@@ -5,23 +5,82 @@
 
 namespace locus::trigger::cli {
 
-inline void add_run(CLI::App& app) {
+constexpr char const* run_examples = R"help(Examples:
+  locus-trigger run menu.toml a.root b.root --json result.json
+  locus-trigger run menu.toml @files.txt --output decisions.parquet
+  locus-trigger run menu.toml @files.txt --skim accepted.root --keep 'Muon_*' --keep run,event
+  locus-trigger run menu.toml @files.txt --skim-of ZMuMu z.parquet --drop 'Gen*'
+  mpirun -n 4 locus-trigger run menu.toml @files.txt --output decisions.root
+
+An output's extension gives its format: .parquet, .root, .arrow, .jsonl or .mdf. A .root file is an RNTuple,
+but a skim of a TTree is a TTree; .rntuple.root and .ttree.root choose.)help";
+
+inline void add_outputs(CLI::App& command, RunArguments& arguments) {
+  std::vector<Skim>& skims = arguments.options.skims;
+  auto const repeatable = [](CLI::Option* option, char const* type) {
+    return option->type_name(type)->allow_extra_args(false)->group(
+        "Files of events, each of which may be repeated");
+  };
+  auto* const output = repeatable(command.add_option("--output", arguments.options.outputs,
+                                                     "Write each event's decisions and best candidates"),
+                                  "FILE");
+  command
+      .add_flag("--accepted-only", arguments.options.accepted_only,
+                "Leave out of --output the events that pass no line")
+      ->needs(output)
+      ->group(output->get_group());
+  repeatable(command.add_option_function<std::vector<std::string>>(
+                 "--skim",
+                 [&](auto const& paths) {
+                   for (auto const& path : paths) skims.push_back({path});
+                 },
+                 "Copy the events that pass any line"),
+             "FILE");
+  repeatable(command.add_option_function<std::vector<std::string>>(
+                 "--skim-of",
+                 [&](auto const& words) {
+                   for (std::size_t i = 1; i < words.size(); i += 2)
+                     skims.push_back({words[i], words[i - 1]});
+                 },
+                 "Copy the events that pass this line or stream"),
+             "NAME FILE")
+      ->type_size(2);
+  repeatable(
+      command.add_option("--keep", arguments.keep, "Skims have only these branches, such as 'Muon_*,event'"),
+      "PATTERN")
+      ->delimiter(',');
+  repeatable(command.add_option("--drop", arguments.drop, "Skims do not have these branches"), "PATTERN")
+      ->delimiter(',');
+}
+
+inline void add_run(CLI::App& app, Communicator const& ranks) {
   auto const arguments = std::make_shared<RunArguments>();
+  arguments->options.ranks = ranks;
   CLI::App& command = *app.add_subcommand("run", "Apply a menu to events and count what each line passes");
   add_menu(command, arguments->menu);
-  command.add_option("FILE", arguments->files, files_help)->required()->type_name("");
+  add_files(command, arguments->files);
   command.add_option("--json", arguments->json, "Write the result as JSON; with -, to standard output alone")
       ->type_name("OUT");
-  command.add_flag("--best", arguments->best, "Also give each passing event's best candidate");
+  command.add_flag("--best", arguments->options.find_best, "Also give each passing event's best candidate");
   command
-      .add_option("--threads", arguments->threads, "Host threads (default: OMP_NUM_THREADS, or all cores)")
+      .add_option("--threads", arguments->threads,
+                  "Host threads of each rank (default: OMP_NUM_THREADS, or its share of the cores)")
       ->check(CLI::Range(1, 4096).description(""))
       ->type_name("N");
-  command.add_option("--batch-size", arguments->batch_size, "The most events that a thread reads at a time")
+  command
+      .add_option("--batch-size", arguments->options.batch_size,
+                  "The most events that a thread reads at a time")
       ->check(CLI::Range(1, 1 << 24).description(""))
       ->type_name("N");
-  add_study_options(command, arguments->studies);
-  command.callback([=] { run_command(*arguments); });
+  add_study_options(command, arguments->options.studies);
+  add_outputs(command, *arguments);
+  command.footer(run_examples);
+  command.callback([=] {
+    if (arguments->files.words.empty() && arguments->files.lists.empty()) throw CLI::RequiredError("FILE");
+    if (arguments->options.skims.empty() && !(arguments->keep.empty() && arguments->drop.empty()))
+      throw CLI::RequiresError(arguments->keep.empty() ? "--drop" : "--keep", "--skim or --skim-of");
+    run_command(*arguments);
+  });
 }
 
 }  // namespace locus::trigger::cli

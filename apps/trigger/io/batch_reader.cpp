@@ -20,13 +20,6 @@ std::int64_t bytes_in(Batch const& batch) {
   return static_cast<std::int64_t>(bytes);
 }
 
-void append_offsets(std::int32_t const* offsets, std::int64_t events, Buffer& buffer) {
-  std::int32_t* added = append<std::int32_t>(buffer, events);
-  to_offset(std::int64_t{added[-1]} + (offsets[events] - offsets[0]));
-  std::int32_t const shift = added[-1] - offsets[0];
-  for (std::int64_t i = 0; i < events; ++i) added[i] = offsets[i + 1] + shift;
-}
-
 /// The first event whose lists differ in length, or -1.
 std::int64_t first_difference(std::int32_t const* a, std::int32_t const* b, std::int64_t events) {
   if (a == b) return -1;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/input_file.hpp"
+#include "io/values.hpp"
 
 namespace locus::trigger::io {
 
@@ -50,6 +51,14 @@ inline int unit_of(Cuts const& cuts, std::int64_t entry) {
 inline std::int32_t to_offset(std::uint64_t objects) {
   if (objects > INT32_MAX) throw Failure("more than 2^31 values in one batch; ask for smaller batches");
   return static_cast<std::int32_t>(objects);
+}
+
+/// Adds the lists of `events`, whose `offsets` have any base, to those in `buffer`.
+inline void append_offsets(std::int32_t const* offsets, std::int64_t events, Buffer& buffer) {
+  std::int32_t* added = append<std::int32_t>(buffer, events);
+  to_offset(std::int64_t{added[-1]} + (offsets[events] - offsets[0]));
+  std::int32_t const shift = added[-1] - offsets[0];
+  for (std::int64_t i = 0; i < events; ++i) added[i] = offsets[i + 1] + shift;
 }
 
 /// The offsets of lists that all have one length.

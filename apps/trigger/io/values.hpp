@@ -27,6 +27,12 @@ decltype(auto) with_type(ValueType type, Function&& function) {
   return function(double{});
 }
 
+inline char const* name_of(ValueType type) {
+  constexpr char const* names[] = {"bool",   "int8",  "uint8",  "int16",   "uint16", "int32",
+                                   "uint32", "int64", "uint64", "float32", "float64"};
+  return names[static_cast<int>(type)];
+}
+
 inline int width_of(ValueType type) {
   return with_type(type, [](auto zero) { return static_cast<int>(sizeof zero); });
 }

@@ -5,6 +5,7 @@
 #include "engine/outputs.hpp"
 #include "menu/definition.hpp"
 #include "menu/values.hpp"
+#include "output/columns.hpp"
 
 #include <locus/trigger/input.hpp>
 
@@ -29,9 +30,8 @@ struct OutputNeeds {
   bool passes = false;
   /// Event-level expressions, for any input.
   std::vector<Text> values;
-  /// Branches to copy from the inputs, and the type to give each of its columns.
-  ColumnRequest branches;
-  std::vector<ValueType> types;
+  /// To copy from the inputs.
+  Columns branches;
 };
 
 /// A line that an event passed, with its best candidate and the number that passed.

@@ -1,2 +1,5 @@
 target_sources(locus_trigger_driver PRIVATE
-  run.cpp)
+  file_list.cpp
+  ranks.cpp
+  run.cpp
+  shares.cpp)

@@ -1,6 +1,9 @@
 #include <locus/trigger/run.hpp>
 
+#include "engine/backend.hpp"
 #include "engine/select.hpp"
+#include "output/outputs.hpp"
+#include "run/shares.hpp"
 #include "study/study.hpp"
 
 #include <utility>
@@ -8,23 +11,47 @@
 namespace locus::trigger {
 
 std::vector<Input> open_inputs(Menu const& menu, std::vector<std::string> const& paths) {
-  std::vector<Input> inputs;
-  inputs.reserve(paths.size());
-  for (std::string const& path : paths) inputs.push_back({path, open_event_file(path, menu.tree())});
+  std::vector<Input> inputs(paths.size());
+  auto const open = [&](int i) { inputs[i] = {paths[i], open_event_file(paths[i], menu.tree())}; };
+  auto const count = static_cast<int>(paths.size());
+  if (backend::is_running())
+    backend::on_host_threads(count, open);
+  else
+    for (int i = 0; i < count; ++i) open(i);
   return inputs;
 }
 
 Result run(Menu const& menu, std::vector<Input> const& inputs, RunOptions const& options) {
-  std::int64_t events = 0;
-  for (Input const& input : inputs) events += input.file->events();
-  SelectOptions const select{options.batch_size};
-  Study study(menu.definition(), inputs, select, options.find_best, options.studies);
-  auto const histograms =
-      select_events(study.menus(), inputs, select, [&](std::vector<Outcome> const& round) {
-        study.add(round);
-        if (options.progress) options.progress(study.events(), events);
-      });
-  return std::move(study).finish(histograms);
+  Ranks ranks(options.ranks);
+  std::int64_t const events = events_in(inputs);
+  SelectOptions const select{options.batch_size, share_of_events(inputs, options.ranks)};
+  std::unique_ptr<Outputs> outputs;
+  std::unique_ptr<Study> study;
+  ranks.together([&] {
+    outputs = std::make_unique<Outputs>(menu.definition(), inputs, options);
+    study = std::make_unique<Study>(outputs->menu(), inputs, select, options.find_best, options.studies);
+    outputs->open(select.window.begin, study->so_far());
+  });
+
+  Result result;
+  ranks.together([&] {
+    auto const histograms =
+        select_events(study->menus(), inputs, select, [&](std::vector<Outcome> const& round) {
+          study->add(round);
+          outputs->add(round);
+          std::int64_t const done = ranks.report(study->events());
+          if (options.progress) options.progress(done, events);
+        });
+    result = std::move(*study).finish(histograms);
+  });
+  outputs->finish(ranks);
+  result = join_shares(std::move(result), ranks);
+
+  ranks.together([&] {
+    if (ranks.is_first() && options.before_commit) options.before_commit(result);
+    outputs->commit();
+  });
+  return result;
 }
 
 }  // namespace locus::trigger

@@ -23,6 +23,8 @@ class Study {
   std::vector<MenuDefinition> const& menus() const { return menus_.all; }
 
   void add(std::vector<Outcome> const& round);
+  /// Has the records of the menu and the inputs from the start.
+  Result const& so_far() const { return result_; }
   std::int64_t events() const { return result_.events; }
 
   /// Takes what `select_events` returned. If costs are wanted, it makes a second pass for them.

@@ -1,8 +1,12 @@
 # The tests only call the library, so optimising them would cost more than it saves.
 add_compile_options(-O0)
 
-locus_add_test(trigger_io_test HOST SOURCES event_rows.cpp reading_test.cpp writing_test.cpp
-  LIBRARIES locus::trigger_io)
+add_library(event_rows STATIC event_rows.cpp)
+locus_host_target(event_rows)
+target_include_directories(event_rows PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(event_rows PUBLIC locus::trigger_io GTest::gtest)
+
+locus_add_test(trigger_io_test HOST SOURCES reading_test.cpp writing_test.cpp LIBRARIES event_rows)
 target_compile_features(trigger_io_test PRIVATE cxx_std_20)
 target_compile_definitions(trigger_io_test PRIVATE $<TARGET_PROPERTY:locus_trigger_io,COMPILE_DEFINITIONS>)
 

@@ -6,6 +6,9 @@
 
 namespace locus::app {
 
+/// The end of a chain of symbolic links, which need not exist.
+std::string follow_links(std::string const& first);
+
 /// A file that appears whole or not at all.
 ///
 /// The bytes go to a temporary file beside the target, which `commit` renames. Until then an

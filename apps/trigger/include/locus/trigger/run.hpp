@@ -1,5 +1,6 @@
 #pragma once
 
+#include <locus/communicator.hpp>
 #include <locus/trigger/input.hpp>
 #include <locus/trigger/menu.hpp>
 #include <locus/trigger/result.hpp>
@@ -11,6 +12,16 @@
 
 namespace locus::trigger {
 
+/// A file with branches of the accepted events, in the format that its extension names.
+struct Skim {
+  std::string path;
+  /// A line or a stream, whose events alone it takes; or empty.
+  std::string of{};
+  /// Names of branches, with the shell's `*`, `?` and `[...]`. It has those that match one of `keep`, or all
+  /// if that is empty, and none of `drop`.
+  std::vector<std::string> keep{}, drop{};
+};
+
 struct RunOptions {
   /// Keep each passing event's best candidate. Only these make memory grow with the input.
   bool find_best = false;
@@ -19,16 +30,45 @@ struct RunOptions {
   /// Called on the calling thread, often, with the events done and the events in all.
   std::function<void(std::int64_t, std::int64_t)> progress{};
   StudyOptions studies{};
+
+  /// Files for each event's decisions and best candidates; docs/trigger.md has their layout.
+  std::vector<std::string> outputs{};
+  /// Leaves out of those the events that pass no line.
+  bool accepted_only = false;
+  std::vector<Skim> skims{};
+  /// Gets on rank 0 the names of the branches that a skim cannot copy. If empty, they go to standard error.
+  std::function<void(std::string const&)> warn{};
+  /// Gets the result on rank 0 when the files are complete but have not yet appeared. If it throws, none
+  /// does.
+  std::function<void(Result const&)> before_commit{};
+
+  /// The ranks that share out the events. All give the same menu, inputs and options. Rank 0 writes the
+  /// files.
+  Communicator ranks{};
 };
 
 /// Applies a menu to the events of the files, in the order given.
 ///
 /// Files are read by Kokkos's host threads and selected on its default execution space; Kokkos must be
-/// initialised. The menu is checked against every file before any event is read. The result is the same
-/// for any number of threads. Throws an Error for a wrong menu or an unreadable file.
+/// initialised. The menu and the skims are checked against every file, and the outputs opened, before any
+/// event is read. The result and the outputs are the same for any number of threads and ranks; every rank
+/// gets the result, but only rank 0 its best candidates.
+///
+/// Throws an Error, on all ranks, for a wrong menu or a file that cannot be read or written. No output
+/// appears then, and older files of their names stay.
 Result run(Menu const& menu, std::vector<Input> const& inputs, RunOptions const& options = {});
 
-/// Opens each file, with the tree that the menu names.
+/// Opens each file, with the tree that the menu names: on Kokkos's host threads, if it is initialised.
 std::vector<Input> open_inputs(Menu const& menu, std::vector<std::string> const& paths);
+
+/// The paths in a text file, one a line; `-` is standard input. Relative ones count from the list's folder.
+/// Throws an Error with the line's number for one that does not exist.
+std::vector<std::string> read_file_list(std::string const& list);
+
+/// Joins the decision files, or the skims, of separate jobs into what one run over all their inputs would
+/// write. Returns the events written. Throws an Error if their menus differ, or for what else a Merger
+/// refuses.
+std::int64_t merge_event_files(std::string const& path, std::vector<std::string> const& files,
+                               Parts kind = Parts::jobs);
 
 }  // namespace locus::trigger

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "output/table_output.hpp"
+
+namespace locus::trigger {
+
+/// The column that counts the events of the run.
+constexpr char const* position_column = "position";
+
+/// For each line, the name of its column: one that every format and the menu language allow.
+std::vector<std::string> line_columns(MenuDefinition const& menu);
+
+/// What the menu decided for each event, laid out as docs/trigger.md says.
+class DecisionFile final : public TableOutput {
+ public:
+  explicit DecisionFile(OutputContext const& context);
+
+  OutputNeeds needs() const override;
+  void write(OutputEvents const& events) override;
+
+ private:
+  /// A column that an expression fills.
+  struct Number {
+    char const* name;
+    Text expression;
+  };
+
+  DecisionFile(OutputContext const& context, std::vector<Number> const& identity);
+  static std::vector<Number> identity_in(OutputContext const& context);
+  static Columns columns_for(MenuDefinition const& menu, std::vector<Number> const& identity);
+
+  MenuDefinition const& menu_;
+  std::vector<Number> identity_;
+  Batch batch_;
+};
+
+}  // namespace locus::trigger

@@ -1,0 +1,21 @@
+#pragma once
+
+// How the ranks divide a run, and put its result together again.
+
+#include "run/ranks.hpp"
+
+#include <locus/trigger/input.hpp>
+#include <locus/trigger/result.hpp>
+
+namespace locus::trigger {
+
+std::int64_t events_in(std::vector<Input> const& inputs);
+
+/// Collective. The positions that this rank takes: rank 0 the first, and each about as many. Throws an Error
+/// if the ranks do not see the same number of events.
+EntryRange share_of_events(std::vector<Input> const& inputs, Communicator const& ranks);
+
+/// Collective. The result of all the ranks' events, with the best candidates on rank 0 alone.
+Result join_shares(Result share, Ranks& ranks);
+
+}  // namespace locus::trigger
