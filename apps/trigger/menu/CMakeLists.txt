@@ -1,15 +1,22 @@
 target_sources(locus_trigger_host PRIVATE
+  best_candidate.cpp
+  bind_input.cpp
+  binder.cpp
   binning.cpp
   branches.cpp
   checker.cpp
+  collections.cpp
   compiled_branches.cpp
   definition.cpp
   event_functions.cpp
   fields.cpp
   functions.cpp
   generators.cpp
+  good_lumi.cpp
   graph.cpp
   identity.cpp
+  input_table.cpp
+  kinematics.cpp
   lexer.cpp
   menu.cpp
   names.cpp
@@ -19,7 +26,9 @@ target_sources(locus_trigger_host PRIVATE
   source.cpp
   study_tables.cpp
   study_values.cpp
+  substitution.cpp
   suggest.cpp
   syntax.cpp
+  syntax_parts.cpp
   toml_reader.cpp
   values.cpp)

@@ -5,6 +5,15 @@
 #include <utility>
 
 namespace locus::trigger {
+namespace {
+
+template <class T>
+std::vector<std::pair<std::string, T>> with_prefix(std::map<std::string, T> const& named,
+                                                   std::string const& prefix) {
+  return {named.lower_bound(prefix + '_'), named.lower_bound(prefix + static_cast<char>('_' + 1))};
+}
+
+}  // namespace
 
 Branches::Branches(Schema const* schema, std::string file_name, UsedBranches& used)
     : schema_(schema), file_name_(std::move(file_name)), used_(used) {
@@ -13,11 +22,35 @@ Branches::Branches(Schema const* schema, std::string file_name, UsedBranches& us
   named_ = stored_;
 }
 
-bool Branches::add_alias(std::string const& alias, std::string branch) {
-  std::replace(branch.begin(), branch.end(), '.', '_');
-  auto const found = stored_.find(branch);
-  if (found != stored_.end()) named_[alias] = found->second;
-  return found != stored_.end() || is_open();
+AliasDefinition const* Branches::add_names(MenuDefinition const& menu) {
+  AliasDefinition const* unmet = nullptr;
+  for (AliasDefinition const& alias : menu.aliases) {
+    std::string branch = alias.branch.value;
+    std::replace(branch.begin(), branch.end(), '.', '_');
+    bool const has_default = menu.defaults.count(alias.name) > 0 ||
+                             menu.defaults.count(alias.name.substr(0, alias.name.find('_'))) > 0;
+    if (auto const found = stored_.find(branch); found != stored_.end())
+      named_[alias.name] = found->second;
+    else if (auto const fallback = menu.defaults.find(branch); fallback != menu.defaults.end())
+      add_default(alias.name, fallback->second);
+    else if (!is_open() && !has_default && unmet == nullptr)
+      unmet = &alias;
+  }
+  for (auto const& [name, value] : menu.defaults) add_default(name, value);
+  return unmet;
+}
+
+void Branches::add_default(std::string const& name, std::optional<Constant> const& value) {
+  if (find(name) != nullptr) return;
+  if (value)
+    defaults_[name] = &*value;
+  else if (list_of(name) == nullptr)
+    named_[name] = &(absent_[name] = {name, {}, true, {}, true});
+}
+
+Constant const* Branches::default_of(std::string const& name) const {
+  auto const found = defaults_.find(name);
+  return found != defaults_.end() ? found->second : nullptr;
 }
 
 Branch const* Branches::find(std::string const& name) const {
@@ -25,17 +58,15 @@ Branch const* Branches::find(std::string const& name) const {
   return found != named_.end() ? found->second : nullptr;
 }
 
-std::vector<std::pair<std::string, Branch const*>> Branches::members(std::string const& prefix) const {
-  return {named_.lower_bound(prefix + '_'), named_.lower_bound(prefix + static_cast<char>('_' + 1))};
-}
-
 bool Branches::has_integer(std::string const& name) const {
   Branch const* branch = find(name);
-  return branch != nullptr && !branch->is_list && holds_integers(*branch);
+  if (branch != nullptr) return !branch->is_list && holds_integers(*branch);
+  return std::get_if<std::int64_t>(default_of(name)) != nullptr;
 }
 
 bool Branches::has_prefix(std::string const& prefix) const {
-  return !members(prefix).empty() || is_shapeless(prefix);
+  return !with_prefix(named_, prefix).empty() || !with_prefix(defaults_, prefix).empty() ||
+         is_shapeless(prefix);
 }
 
 bool Branches::is_shapeless(std::string const& prefix) const {
@@ -46,7 +77,7 @@ bool Branches::is_shapeless(std::string const& prefix) const {
 Branch const* Branches::list_of(std::string const& prefix) const {
   if (is_shapeless(prefix)) return find(prefix);
   Branch const* first = nullptr;
-  for (auto const& [name, branch] : members(prefix))
+  for (auto const& [name, branch] : with_prefix(named_, prefix))
     if (branch->is_list && branch->unusable.empty() && (first == nullptr || branch < first)) first = branch;
   return first;
 }
@@ -58,13 +89,17 @@ std::vector<std::string> Branches::names() const {
     names.push_back(name);
     prefixes.insert(name.substr(0, name.find('_')));
   }
+  for (auto const& entry : defaults_) names.push_back(entry.first);
   names.insert(names.begin(), prefixes.begin(), prefixes.end());
   return names;
 }
 
 std::vector<std::string> Branches::fields(std::string const& prefix) const {
   std::vector<std::string> fields;
-  for (auto const& [name, branch] : members(prefix)) fields.push_back(name.substr(prefix.size() + 1));
+  for (auto const& [name, branch] : with_prefix(named_, prefix))
+    fields.push_back(name.substr(prefix.size() + 1));
+  for (auto const& [name, value] : with_prefix(defaults_, prefix))
+    fields.push_back(name.substr(prefix.size() + 1));
   return fields;
 }
 

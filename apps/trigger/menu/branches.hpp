@@ -1,5 +1,7 @@
 #pragma once
 
+#include "menu/definition.hpp"
+
 #include <locus/trigger/batch.hpp>
 
 #include <map>
@@ -31,10 +33,18 @@ class Branches {
   bool is_open() const { return schema_ == nullptr; }
   std::string const& file_name() const { return file_name_; }
 
-  /// Returns false if the file has no such branch.
-  bool add_alias(std::string const& alias, std::string branch);
+  /// Takes the menu's aliases and defaults, which must outlive it. Returns an alias that has neither a branch
+  /// nor a default, if there is one.
+  AliasDefinition const* add_names(MenuDefinition const& menu);
 
   Branch const* find(std::string const& name) const;
+  /// Null unless the menu has a default for the branch, and the file lacks it.
+  Constant const* default_of(std::string const& name) const;
+  bool supplies(std::string const& name) const {
+    return find(name) != nullptr || default_of(name) != nullptr;
+  }
+  /// Whether the file lacks the collection, and the menu lets it be empty.
+  bool is_absent(std::string const& prefix) const { return absent_.count(prefix) > 0; }
   /// Whether `name` is one int in each event.
   bool has_integer(std::string const& name) const;
   bool has_prefix(std::string const& prefix) const;
@@ -53,13 +63,15 @@ class Branches {
   int use_column(Branch const& branch, int collection);
 
  private:
+  void add_default(std::string const& name, std::optional<Constant> const& value);
   int use_collection(std::string const& prefix, std::string const& lengths);
-  std::vector<std::pair<std::string, Branch const*>> members(std::string const& prefix) const;
 
   Schema const* schema_;
   std::string file_name_;
   UsedBranches& used_;
   std::map<std::string, Branch const*> stored_, named_;
+  std::map<std::string, Constant const*> defaults_;
+  std::map<std::string, Branch> absent_;
 };
 
 }  // namespace locus::trigger

@@ -14,17 +14,11 @@ Checker::Checker(Selection& selection, Branches& branches, MenuDefinition const&
       graph_(selection.graph),
       branches_(branches),
       operators_(graph_),
-      fields_(graph_, branches) {
-  for (auto const& [name, constant] : menu.constants) {
-    if (auto const* number = std::get_if<double>(&constant))
-      constants_.emplace(name, operators_.always(Type::floating, graph_.floating(*number)));
-    else if (auto const* flag = std::get_if<bool>(&constant))
-      constants_.emplace(name, operators_.always(Type::boolean, graph_.integer(*flag ? 1 : 0)));
-    else
-      constants_.emplace(name, operators_.always(Type::integer, graph_.integer(std::get<Int>(constant))));
-  }
-  constants_.emplace("pi", operators_.always(Type::floating, graph_.floating(arithmetic::pi)));
-  constants_.emplace("inf", operators_.always(Type::floating, graph_.floating(arithmetic::infinity)));
+      fields_(graph_, branches, [this](ObjectType const& type) { return derived_field(type); }) {
+  for (auto const& [name, constant] : menu.constants) constants_.emplace(name, operators_.constant(constant));
+  constants_.emplace("pi", operators_.constant(arithmetic::pi));
+  constants_.emplace("inf", operators_.constant(arithmetic::infinity));
+  for (ObjectDefinition const& object : menu.objects) announced_.insert(object.name.value);
 }
 
 Expr Checker::condition(Syntax const& syntax) {
@@ -36,17 +30,12 @@ Expr Checker::condition(Syntax const& syntax) {
 
 Value Checker::value(Syntax const& syntax) {
   Token const& token = syntax.token;
+  auto const deeper = descend(token);
+  if (auto const substituted = substituted_value(syntax)) return *substituted;
   switch (syntax.kind) {
     case Kind::literal: return literal(token, false);
     case Kind::name: return named_value(token);
-    case Kind::attribute: {
-      Object owner = object(syntax.children[0]);
-      owner.offset = token.offset;
-      if (owner.source < 0 && owner.prefix == "ODIN" &&
-          branches_.find("ODIN_" + std::string(token.text)) == nullptr)
-        if (auto const decoded = from_odin(std::string(token.text), token.offset)) return *decoded;
-      return fields_.field(owner, std::string(token.text));
-    }
+    case Kind::attribute: return attribute(syntax);
     case Kind::subscript:
       element(syntax);
       throw ExpressionError(token.offset, "this is an object, not a number: name a field, as in Jet[0].pt");
@@ -67,6 +56,15 @@ Value Checker::value(Syntax const& syntax) {
     case Kind::generator: break;
   }
   throw ExpressionError(token.offset, "a generator must be the only argument of any, all, sum, min or max");
+}
+
+Value Checker::attribute(Syntax const& syntax) {
+  Object owner = object(syntax.children[0]);
+  owner.offset = syntax.token.offset;
+  std::string const name(syntax.token.text);
+  if (owner.collection < 0 && owner.type->prefix == "ODIN" && branches_.find("ODIN_" + name) == nullptr)
+    if (auto const decoded = from_odin(name, owner.offset)) return *decoded;
+  return fields_.field(owner, name);
 }
 
 Value Checker::literal(Token const& token, bool negated) {
@@ -103,10 +101,10 @@ Value Checker::comparison(Syntax const& chain) {
   return result;
 }
 
-template <class Check>
-Value Checker::only_needed_if(Expr guard, Check const& check) {
+template <class Action>
+Value Checker::only_needed_if(Expr guard, Action const& action) {
   guards_.push_back(guard);
-  Value const result = check();
+  Value const result = action();
   guards_.pop_back();
   return result;
 }

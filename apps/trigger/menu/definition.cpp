@@ -1,15 +1,16 @@
 #include "menu/definition.hpp"
 
 #include "menu/binning.hpp"
-#include "menu/lexer.hpp"
-#include "menu/odin.hpp"
+#include "menu/input_table.hpp"
 #include "menu/suggest.hpp"
+#include "menu/syntax.hpp"
 #include "menu/toml_reader.hpp"
 
 #include <locus/trigger/error.hpp>
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -28,11 +29,14 @@ class DefinitionReader : TomlReader {
   explicit DefinitionReader(MenuDefinition& menu) : TomlReader(menu.source), menu_(menu) {}
 
   void read() {
-    allow_keys(root(), {"input", "aliases", "constants", "object", "line", "histogram", "stream", "scan",
-                        "efficiency"});
-    if (auto const* input = table("input")) read_input(*input);
+    allow_keys(root(), {"input", "aliases", "defaults", "constants", "definitions", "field", "object", "line",
+                        "histogram", "stream", "scan", "efficiency"});
+    if (auto const* input = table("input")) read_input_table(*this, *input, menu_);
     if (auto const* aliases = table("aliases")) read_aliases(*aliases);
     if (auto const* constants = table("constants")) read_constants(*constants);
+    if (auto const* defaults = table("defaults")) read_defaults(*defaults);
+    if (auto const* definitions = table("definitions")) read_definitions(*definitions);
+    for (auto const* field : tables("field")) read_field(*field);
     for (auto const* object : tables("object")) read_object(*object);
     for (auto const* line : tables("line")) read_line(*line);
     for (auto const* histogram : tables("histogram")) read_histogram(*histogram);
@@ -45,33 +49,6 @@ class DefinitionReader : TomlReader {
       fail(where,
            fmt::format("expressions could not refer to '{}': use letters, digits and _, and no keyword",
                        name));
-  }
-
-  void read_input(toml::table const& input) {
-    allow_keys(input, {"tree", "run", "lumi", "id", "odin", "weight", "massless", "rate"});
-    menu_.tree = optional_text(input, "tree").value_or(Text{}).value;
-    menu_.run = optional_text(input, "run");
-    menu_.id = optional_text(input, "id");
-    menu_.lumi = optional_text(input, "lumi");
-    menu_.weight = optional_text(input, "weight");
-    if (auto const* odin = input.get("odin")) read_odin(*odin);
-    auto const* massless = input.get("massless");
-    if (massless == nullptr) return;
-    if (!massless->is_array()) fail(massless->source(), R"('massless' must be a list, as in ["Photon"])");
-    for (auto const& name : *massless->as_array()) menu_.massless.push_back(text(name, "massless"));
-  }
-
-  void read_odin(toml::node const& node) {
-    auto const* odin = node.as_table();
-    if (odin == nullptr) fail(node.source(), odin_version_advice(node.value_or(odin_words_branch)));
-    allow_keys(*odin, {"words", "version"});
-    Text words = required_text(*odin, "words");
-    auto const* version = odin->get("version");
-    if (version == nullptr) fail(node.source(), odin_version_advice(words.value));
-    std::int64_t const number = version->value_exact<std::int64_t>().value_or(0);
-    if (number != 6 && number != 7)
-      fail(version->source(), "the ODIN bank's version must be the number 6 or 7");
-    menu_.odin = {std::move(words), static_cast<int>(number)};
   }
 
   void read_aliases(toml::table const& aliases) {
@@ -91,10 +68,64 @@ class DefinitionReader : TomlReader {
     }
   }
 
+  void read_defaults(toml::table const& defaults) {
+    for (auto const& [name, node] : defaults) {
+      auto const value = as_constant(node);
+      if (!value && !(node.is_array() && node.as_array()->empty()))
+        fail(node.source(),
+             fmt::format("'{}' must be a number or a bool, as in Jet_puId = 0, or [] for a whole collection",
+                         name.str()));
+      std::string branch(name.str());
+      std::replace(branch.begin(), branch.end(), '.', '_');
+      menu_.defaults.emplace(std::move(branch), value);
+    }
+  }
+
+  void read_definitions(toml::table const& definitions) {
+    for (auto const& [head, node] : definitions) {
+      auto const words = parse_head(head.str());
+      if (words.empty())
+        fail(head.source(),
+             fmt::format(
+                 R"x('{}' must be a name, or a name with different parameters, as in "above(x, limit)")x",
+                 head.str()));
+      if (!expression_names_.insert(words[0]).second)
+        fail(head.source(), fmt::format("duplicate name '{}'", words[0]));
+      menu_.definitions.push_back(
+          {{words[0], position_of(head.source())}, {words.begin() + 1, words.end()}, text(node, head.str())});
+    }
+  }
+
+  void read_field(toml::table const& field) {
+    std::set<std::string> of_no_collection;
+    Text name = begin_named(field, "field", {"name", "for", "value"}, of_no_collection);
+    require_identifier(name.value, field.get("name")->source());
+    if (name.value == "index")
+      fail(field.get("name")->source(), "every object has its own 'index': choose another name");
+    menu_.fields.push_back({std::move(name), required_text(field, "for"), required_text(field, "value")});
+  }
+
+  /// The text of whichever key is there, and whether that is the second.
+  std::pair<std::optional<Text>, bool> either(toml::table const& owner, char const* first,
+                                              char const* second) const {
+    bool const is_second = owner.contains(second);
+    if (is_second && owner.contains(first))
+      fail(owner.get(second)->source(), fmt::format("give '{}' or '{}', not both", first, second));
+    return {optional_text(owner, is_second ? second : first), is_second};
+  }
+
   void read_object(toml::table const& object) {
-    Text name = begin_named(object, "object", {"name", "for", "cut"}, expression_names_);
+    Text name = begin_named(object, "object",
+                            {"name", "for", "cut", "ascending", "descending", "minimize", "maximize"},
+                            expression_names_);
     require_identifier(name.value, object.get("name")->source());
-    menu_.objects.push_back({std::move(name), required_text(object, "for"), optional_text(object, "cut")});
+    auto const [key, descending] = either(object, "ascending", "descending");
+    auto const [score, maximize] = either(object, "minimize", "maximize");
+    if (key && score)
+      fail(object.get(descending ? "descending" : "ascending")->source(),
+           "to sort the best candidate's objects, make another [[object]] from this one");
+    menu_.objects.push_back({std::move(name), required_text(object, "for"), optional_text(object, "cut"), key,
+                             descending, score, maximize});
   }
 
   ScaleDefinition scale(toml::table const& line, std::string const& key) const {
@@ -117,21 +148,21 @@ class DefinitionReader : TomlReader {
                             {"name", "when", "for", "cut", "minimize", "maximize", "prescale", "postscale",
                              "prescale_hash", "postscale_hash"},
                             line_names_);
-    bool const maximize = line.contains("maximize");
-    if (maximize && line.contains("minimize"))
-      fail(line.get("maximize")->source(), "give 'minimize' or 'maximize', not both");
+    auto const [score, maximize] = either(line, "minimize", "maximize");
     menu_.lines.push_back({std::move(name), optional_text(line, "when"), optional_text(line, "for"),
-                           optional_text(line, "cut"),
-                           optional_text(line, maximize ? "maximize" : "minimize"), maximize,
-                           scale(line, "prescale"), scale(line, "postscale")});
+                           optional_text(line, "cut"), score, maximize, scale(line, "prescale"),
+                           scale(line, "postscale")});
   }
 
   void read_histogram(toml::table const& histogram) {
-    Text name = begin_named(histogram, "histogram", {"name", "when", "for", "cut", "value", "bins", "edges"},
+    Text name = begin_named(histogram, "histogram",
+                            {"name", "when", "for", "cut", "minimize", "maximize", "value", "bins", "edges"},
                             histogram_names_);
+    auto const [score, maximize] = either(histogram, "minimize", "maximize");
     menu_.histograms.push_back({std::move(name), optional_text(histogram, "when"),
                                 optional_text(histogram, "for"), optional_text(histogram, "cut"),
-                                required_text(histogram, "value"), read_edges(*this, histogram)});
+                                required_text(histogram, "value"), read_edges(*this, histogram), score,
+                                maximize});
     bins_ += menu_.histograms.back().edges.size() - 1;
     if (bins_ > most_bins_of_a_menu)
       fail(histogram.source(),

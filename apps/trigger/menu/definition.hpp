@@ -1,5 +1,6 @@
 #pragma once
 
+#include "menu/good_lumi.hpp"
 #include "menu/source.hpp"
 #include "menu/study_tables.hpp"
 
@@ -22,10 +23,29 @@ struct AliasDefinition {
   Text branch;
 };
 
+/// An entry of `[definitions]`.
+struct NamedExpression {
+  Text name;
+  std::vector<std::string> parameters;
+  Text body;
+};
+
+struct FieldDefinition {
+  Text name;
+  Text loop;
+  Text value;
+};
+
 struct ObjectDefinition {
   Text name;
   Text loop;
   std::optional<Text> cut;
+  /// What the objects are sorted by.
+  std::optional<Text> key{};
+  bool descending = false;
+  /// With a score, the objects are those of the best candidate.
+  std::optional<Text> score{};
+  bool maximize = false;
 };
 
 struct ScaleDefinition {
@@ -73,9 +93,15 @@ struct MenuDefinition {
   std::string tree{};
   std::optional<Text> run{}, lumi{}, id{};
   std::optional<OdinDefinition> odin{};
+  /// Other events pass no line and fill no histogram. `good_lumi()` tells them apart.
+  std::shared_ptr<GoodLumi const> good_lumi{};
   std::vector<Text> massless{};
   std::vector<AliasDefinition> aliases{};
   std::map<std::string, Constant> constants{};
+  /// For branches that a file lacks. Without a value it is a collection, and then empty.
+  std::map<std::string, std::optional<Constant>> defaults{};
+  std::vector<NamedExpression> definitions{};
+  std::vector<FieldDefinition> fields{};
   std::vector<ObjectDefinition> objects{};
   std::vector<LineDefinition> lines{};
   std::vector<HistogramDefinition> histograms{};

@@ -26,7 +26,7 @@ std::optional<Value> Checker::from_odin(std::string const& field, std::size_t of
     throw ExpressionError(offset,
                           fmt::format("the ODIN bank has no field '{}'{}", field, suggestion(field, names)));
   }
-  if (!is_known) return std::nullopt;
+  if (!is_known || branches_.supplies("ODIN_" + field)) return std::nullopt;
   throw ExpressionError(offset, fmt::format("{} has no ODIN bank of a known version; {}",
                                             branches_.file_name(), odin_version_advice(odin_words_branch)));
 }
@@ -45,6 +45,38 @@ Value Checker::event_number(Token const& function) {
   return operators_.always(Type::integer, fields_.event_value(branch, function.offset).expr);
 }
 
+Expr Checker::is_good_lumi() {
+  if (!menu_.good_lumi) return graph_.integer(1);
+  auto const number = [&](std::string_view function, char const* key) {
+    Value const found = event_number({Token::Kind::name, function});
+    if (found.defined == graph_.integer(0))
+      throw ExpressionError(0, fmt::format("'good_lumi' needs each event's run and luminosity block: name "
+                                           "the branch of ints in {} as '{}' here",
+                                           branches_.file_name(), key));
+    Expr const excess = graph_.apply(Op::bit_and, found.expr, graph_.integer(~highest_listed_number));
+    return Value{found.type, found.expr,
+                 graph_.both(found.defined, graph_.apply(Op::int_equal, excess, graph_.integer(0)))};
+  };
+  Value const run = number("run_number", "run");
+  Value const block = number("lumi_block", "lumi");
+  if (menu_.good_lumi->ranges.empty()) return graph_.integer(0);
+
+  // A block lies in a range if an odd number of their bounds are at or below it.
+  std::vector<Int> bounds;
+  for (GoodLumi::Range const& range : menu_.good_lumi->ranges)
+    bounds.insert(bounds.end(), {(range.run << 32U) + range.first, (range.run << 32U) + range.last + 1});
+  Expr const key =
+      graph_.apply(Op::bit_or, graph_.apply(Op::shift_left, run.expr, graph_.integer(32)), block.expr);
+  Expr const below = graph_.make({Node::Kind::search,
+                                  {key},
+                                  selection_.add_sorted(bounds),
+                                  0,
+                                  {},
+                                  Word::of(static_cast<Int>(bounds.size()))});
+  return graph_.both(graph_.both(run.defined, block.defined),
+                     graph_.apply(Op::bit_and, below, graph_.integer(1)));
+}
+
 void Checker::define_line(std::string const& name, Candidates const& line) {
   if (line.loop.collections.empty())
     decisions_.emplace(name, line.passes);
@@ -59,6 +91,9 @@ Value Checker::decision(Syntax const& argument) {
   std::string const name = unquoted(token);
   if (auto const found = decisions_.find(name); found != decisions_.end())
     return operators_.always(Type::boolean, found->second);
+
+  // A menu that is derived from another may have its definitions, but not all its lines.
+  if (is_checking_unused_) return fields_.unknown();
 
   std::vector<std::string> known;
   known.reserve(menu_.lines.size());

@@ -6,49 +6,67 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <tuple>
 
 namespace locus::trigger {
 namespace {
 
 using Kind = Node::Kind;
-
-// Each field that can be computed, and the field that must be stored for it.
-std::map<std::string, std::string> const computed_from = {{"px", "phi"},  {"py", "phi"}, {"pz", "eta"},
-                                                          {"pt", "px"},   {"phi", "px"}, {"eta", "pz"},
-                                                          {"energy", ""}, {"mass", ""}};
+using Origin = ObjectType::Kind;
 
 Type type_of(Branch const& branch) {
   if (branch.is_untyped) return Type::unknown;
   if (branch.type == ValueType::boolean) return Type::boolean;
-  return branch.type == ValueType::float32 || branch.type == ValueType::float64 ? Type::floating
-                                                                                : Type::integer;
+  return holds_integers(branch) ? Type::integer : Type::floating;
 }
 
 }  // namespace
 
-Value Fields::event_value(std::string const& name, std::size_t offset) {
-  Object event;
-  event.offset = offset;
-  return column(name, event);
+bool Fields::TypeOrder::operator()(ObjectType const& a, ObjectType const& b) const {
+  auto const key = [](ObjectType const& t) {
+    return std::tie(t.kind, t.prefix, t.source, t.parts, t.below, t.fields, t.visible, t.collection);
+  };
+  return key(a) < key(b);
 }
 
-Value Fields::column(std::string const& name, Object const& object) {
-  Branch const* branch = branches_.find(name);
-  if (branches_.is_open() || branches_.is_shapeless(object.prefix)) {
-    assumed_.insert(name);
-    // Its value never matters, but a constant would be folded.
-    return operators_.always(Type::unknown, graph_.make({Kind::event_position}));
+ObjectType const* Fields::type(ObjectType wanted, std::size_t offset) {
+  wanted.size = 1 + (wanted.below != nullptr ? wanted.below->size : 0);
+  for (TypedCollection const& part : wanted.parts) wanted.size += part.type->size;
+  if (wanted.size > largest_type)
+    throw ExpressionError(
+        offset,
+        fmt::format("this is made of more than {} collections, merges and sets of fields", largest_type));
+  return &*types_.insert(std::move(wanted)).first;
+}
+
+// Its value never matters, but a constant would be folded.
+Value Fields::unknown() { return operators_.always(Type::unknown, graph_.make({Kind::event_position})); }
+
+Value Fields::event_value(std::string const& name, std::size_t offset) {
+  try {
+    return column(name, {});
+  } catch (NoField const& error) {
+    throw ExpressionError(offset, error.what());
   }
+}
+
+Value Fields::column(std::string const& name, ObjectType const& type) {
+  Branch const* branch = branches_.find(name);
+  Constant const* fallback = branches_.default_of(name);
+  if (branches_.is_open()) {
+    if (fallback == nullptr) assumed_.insert(name);
+    return unknown();
+  }
+  if (branch == nullptr) return operators_.constant(*fallback);
   auto const refuse = [&](std::string const& cause) {
-    return ExpressionError(object.offset, fmt::format("'{}' in {} {}", name, branches_.file_name(), cause));
+    return NoField(fmt::format("'{}' in {} {}", name, branches_.file_name(), cause));
   };
-  bool const in_collection = object.source >= 0;
+  bool const in_collection = type.source >= 0;
   if (!branch->unusable.empty()) throw refuse("holds " + branch->unusable + ", which menus cannot use");
   if (in_collection && !branch->is_list)
-    throw refuse(fmt::format("has one value per event, not one per {}: write {}", object.prefix, name));
+    throw refuse(fmt::format("has one value per event, not one per {}: write {}", type.prefix, name));
   if (!in_collection && branch->is_list) {
-    std::size_t const split = object.prefix.empty() ? name.find('_') : object.prefix.size();
+    std::size_t const split = type.prefix.empty() ? name.find('_') : type.prefix.size();
     if (split == std::string::npos)
       throw refuse(
           fmt::format("is a list: make it a collection's field in [aliases], as in X_value = \"{}\"", name));
@@ -56,102 +74,141 @@ Value Fields::column(std::string const& name, Object const& object) {
         fmt::format("is a list: loop over it, as in max(x.{1} for x in {0}), or pick one, as in {0}[0].{1}",
                     name.substr(0, split), name.substr(split + 1)));
   }
-  int const place = branches_.use_column(*branch, object.source);
-  return operators_.always(type_of(*branch), in_collection
-                                                 ? graph_.make({Kind::field, {}, place, object.variable})
-                                                 : graph_.make({Kind::event_value, {}, place}));
+  int const place = branches_.use_column(*branch, type.source);
+  return operators_.always(type_of(*branch),
+                           graph_.make({in_collection ? Kind::field : Kind::event_value, {}, place}));
 }
 
-Expr Fields::of_element(Object const& object, Expr function) {
-  if (object.index == nullptr) return function;
-  return graph_.make({Kind::element, {object.index, function}, object.collection});
+Expr Fields::placed(Object const& object, Expr function) {
+  if (function->variables == 0) return function;
+  if (object.index != nullptr)
+    return graph_.make({Kind::element, {object.index, function}, object.collection});
+  if (object.variable == 0) return function;
+  Expr& renamed = renamed_[{function, object.variable}];
+  if (renamed == nullptr)
+    renamed = graph_.rename(function, [&](int variable) {
+      if (variable + object.variable < max_variables) return variable + object.variable;
+      throw std::length_error(fmt::format("more than {} loop variables at once", max_variables));
+    });
+  return renamed;
+}
+
+Value Fields::of_object(Object const& object, std::string const& name, std::function<Value()> const& own) {
+  try {
+    Value const value = own();
+    return {value.type, placed(object, value.expr),
+            graph_.both(object.defined, placed(object, value.defined))};
+  } catch (NoField const& error) {
+    ObjectType const& type = *object.type;
+    if (error.may_be_misspelt && type.fields != nullptr && type.fields->places.count(name) > 0)
+      throw ExpressionError(
+          object.offset, fmt::format("'{}' is not yet defined: a [[field]] can use only earlier ones of {}",
+                                     name, type.fields->owner));
+    throw ExpressionError(object.offset,
+                          error.what() + (error.may_be_misspelt ? suggestion(name, names(type)) : ""));
+  } catch (std::length_error const& error) {
+    throw ExpressionError(object.offset, error.what());
+  }
 }
 
 Value Fields::field(Object const& object, std::string const& name) {
-  Value const own = own_field(object, name);
-  return {own.type, of_element(object, own.expr), object.defined};
+  ObjectType const* type = object.type;
+  // A field that corrects one of its name starts from the uncorrected one, whatever came in between.
+  if (type->kind == Origin::derived && type->visible < type->fields->list.size() &&
+      type->fields->list[type->visible].definition->name.value == name)
+    type = type->below;
+  return of_object(object, name, [&] { return own({type, name}); });
 }
 
-Expr Fields::four_vector(Object const& object) { return of_element(object, own_four_vector(object)); }
-
-bool Fields::stores(Object const& object, std::string const& name) const {
-  return branches_.find(object.prefix + '_' + name) != nullptr;
+Value Fields::four_vector(Object const& object) {
+  return of_object(object, {}, [&] { return own_four_vector(object.type, nullptr); });
 }
 
-Value Fields::own_field(Object const& object, std::string const& name) {
-  if (!stores(object, name) && name == "index" && object.source >= 0)
-    return operators_.always(Type::integer, graph_.make({Kind::index, {}, 0, object.variable}));
-  if (stores(object, name) || branches_.is_open() || branches_.is_shapeless(object.prefix))
-    return column(object.prefix + '_' + name, object);
-
-  auto const basis = computed_from.find(name);
-  bool const circular = std::count(deriving_.begin(), deriving_.end(), name) > 0;
-  if (basis == computed_from.end() || circular || (!basis->second.empty() && !stores(object, basis->second)))
-    missing(object, name);
-  deriving_.push_back(name);
-  Expr const value = derive(object, name);
-  deriving_.pop_back();
-  return operators_.always(Type::floating, value);
+Value Fields::own(Request const& request) {
+  std::pair const key(request.type, request.name);
+  if (auto const found = known_.find(key); found != known_.end()) return found->second;
+  Origin const kind = request.type->kind;
+  Value const value = kind == Origin::stored    ? stored(request)
+                      : kind == Origin::merged  ? merged(request)
+                      : kind == Origin::derived ? derived(request)
+                                                : unknown();
+  known_.emplace(key, value);
+  return value;
 }
 
-Expr Fields::own_number(Object const& object, std::string const& name) {
-  return operators_.as_float(own_field(object, name));
+Value Fields::stored(Request const& request) {
+  ObjectType const& type = *request.type;
+  bool const is_stored = stores(type, request.name);
+  if (!is_stored && request.name == "index" && type.source >= 0)
+    return operators_.always(Type::integer, graph_.make({Kind::index}));
+  return is_stored || branches_.is_open() ? column(type.prefix + '_' + request.name, type)
+                                          : from_stored(request);
 }
 
-Expr Fields::own_four_vector(Object const& object) {
-  return graph_.make({Kind::four_vector,
-                      {own_number(object, "px"), own_number(object, "py"), own_number(object, "pz"),
-                       own_number(object, "energy")}});
-}
-
-Expr Fields::derive(Object const& object, std::string const& name) {
-  auto const get = [&](char const* field) { return own_number(object, field); };
-  auto const times_pt = [&](Op function, char const* field) {
-    Expr const pt = get("pt");
-    return graph_.apply(Op::multiply, pt, graph_.apply(function, get(field)));
-  };
-  auto const of_two = [&](Op op, char const* a, char const* b) {
-    Expr const first = get(a);
-    return graph_.apply(op, first, get(b));
-  };
-  if (name == "px") return times_pt(Op::cos, "phi");
-  if (name == "py") return times_pt(Op::sin, "phi");
-  if (name == "pz") return times_pt(Op::sinh, "eta");
-  if (name == "pt") return of_two(Op::norm, "px", "py");
-  if (name == "phi") return of_two(Op::atan2, "py", "px");
-  if (name == "eta") return graph_.apply(Op::asinh, of_two(Op::divide, "pz", "pt"));
-  if (name == "energy") {
-    Expr sum = of_two(Op::multiply, "px", "px");
-    for (char const* part : {"py", "pz", "mass"})
-      sum = graph_.apply(Op::add, sum, of_two(Op::multiply, part, part));
-    return graph_.apply(Op::sqrt, sum);
+Value Fields::merged(Request const& request) {
+  Expr place = graph_.make({Kind::index});
+  if (request.name == "index") return operators_.always(Type::integer, place);
+  // For each part: whether the object lies before its end, and the value if it is that part's.
+  std::vector<std::pair<Expr, Value>> choices;
+  for (TypedCollection const& part : request.type->parts) {
+    Object const element{part.type, graph_.integer(1), 0, part.number, 0, place};
+    Value const value =
+        request.name == "origin"
+            ? operators_.constant(static_cast<Int>(choices.size()))
+            : own({part.type, request.name == "origin_index" ? "index" : request.name, request.purpose});
+    Expr const length = graph_.make({Kind::length, {}, part.number});
+    if (part.type->kind != Origin::shapeless || request.name == "origin")
+      choices.emplace_back(graph_.apply(Op::int_less, place, length),
+                           Value{value.type, placed(element, value.expr), placed(element, value.defined)});
+    place = graph_.apply(Op::int_subtract, place, length);
   }
-  Expr const zero = graph_.floating(0);
-  if (stores(object, "energy"))
-    return graph_.make(
-        {Kind::mass, {own_four_vector(object), graph_.make({Kind::four_vector, {zero, zero, zero, zero}})}});
-  if (massless_.count(object.prefix) > 0) return zero;
-  throw ExpressionError(object.offset,
-                        fmt::format("{0} has neither mass nor energy in {1}: name the branch in [aliases], "
-                                    "or put massless = [\"{0}\"] in [input]",
-                                    object.prefix, branches_.file_name()));
+  if (choices.empty()) return unknown();
+  Value result = choices.back().second;
+  for (auto choice = choices.rbegin() + 1; choice != choices.rend(); ++choice)
+    result = operators_.conditional(operators_.always(Type::boolean, choice->first), choice->second, result);
+  return result;
 }
 
-void Fields::missing(Object const& object, std::string const& name) const {
-  std::vector<std::string> known = branches_.fields(object.prefix);
-  std::string message = fmt::format("{} has no field '{}' in {}", object.prefix, name, branches_.file_name());
-  if (!deriving_.empty()) message += fmt::format(", which '{}' is computed from", deriving_.front());
-  if (auto const basis = computed_from.find(name); basis != computed_from.end()) {
-    if (!stores(object, basis->second))
-      message += fmt::format(", nor '{}' to compute it from", basis->second);
-    message +=
-        fmt::format(" (if it has another name, say {}_{} = \"...\" in [aliases])", object.prefix, name);
+Value Fields::derived(Request const& request) {
+  ObjectType const& whole = *request.type;
+  if (!whole.defines(request.name))
+    return follows_derived(whole, request.name) ? formula(request)
+                                                : own({whole.below, request.name, request.purpose});
+
+  ObjectType earlier = whole;
+  earlier.visible = whole.fields->places.at(request.name);
+  auto const [entry, is_new] = evaluated_.emplace(type(std::move(earlier)), std::nullopt);
+  std::optional<Value>& value = entry->second;
+  if (is_new) value = evaluate_(*entry->first);
+  if (!value)
+    throw NoField(fmt::format("the field '{}' of {} depends on itself", request.name, whole.fields->owner));
+  return *value;
+}
+
+bool Fields::stores(ObjectType const& type, std::string const& name) const {
+  if (type.kind == Origin::derived) return type.defines(name) || stores(*type.below, name);
+  if (type.kind == Origin::stored) return branches_.supplies(type.prefix + '_' + name);
+  return std::any_of(type.parts.begin(), type.parts.end(),
+                     [&](TypedCollection const& part) { return stores(*part.type, name); });
+}
+
+std::vector<std::string> Fields::names(ObjectType const& type) const {
+  std::vector<std::string> known;
+  auto const add = [&](std::vector<std::string> const& more) {
+    known.insert(known.end(), more.begin(), more.end());
+  };
+  if (type.kind == Origin::stored) {
+    known = branches_.fields(type.prefix);
+    add(kinematic_names());
+    if (type.source >= 0) add({"index"});
+  } else if (type.kind == Origin::derived) {
+    known = names(*type.below);
+    for (auto const& entry : type.fields->places) known.push_back(entry.first);
   } else {
-    for (auto const& entry : computed_from) known.push_back(entry.first);
-    if (object.source >= 0) known.emplace_back("index");
-    message += suggestion(name, known);
+    known = {"origin", "origin_index"};
+    for (TypedCollection const& part : type.parts) add(names(*part.type));
   }
-  throw ExpressionError(object.offset, message);
+  return known;
 }
 
 }  // namespace locus::trigger

@@ -10,7 +10,20 @@
 namespace locus::trigger {
 namespace {
 
-enum class Family { numeric, abs, isnan, length, generator, physics, loop, defined, passes, event_number };
+enum class Family {
+  numeric,
+  abs,
+  isnan,
+  length,
+  generator,
+  physics,
+  loop,
+  defined,
+  passes,
+  event_number,
+  good_lumi,
+  merge
+};
 
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
@@ -50,6 +63,8 @@ std::map<std::string, Function, std::less<>> const functions = {
     {"run_number", {Family::event_number, {}, 0, 0}},
     {"lumi_block", {Family::event_number, {}, 0, 0}},
     {"event_number", {Family::event_number, {}, 0, 0}},
+    {"good_lumi", {Family::good_lumi, {}, 0, 0}},
+    {"merge", {Family::merge, {}, 0, unlimited}},
     {"len", {Family::length}},
     {"any", {Family::generator}},
     {"all", {Family::generator}},
@@ -61,15 +76,6 @@ std::map<std::string, Function, std::less<>> const functions = {
     {"mt", {Family::physics, {}, 2, 2}},
     {"combinations", {Family::loop, {}, 0, unlimited}},
     {"product", {Family::loop, {}, 0, unlimited}}};
-
-Function const& function_named(Token const& name) {
-  if (auto const found = functions.find(name.text); found != functions.end()) return found->second;
-  std::vector<std::string> known;
-  known.reserve(functions.size());
-  for (auto const& entry : functions) known.push_back(entry.first);
-  throw ExpressionError(name.offset,
-                        fmt::format("unknown function '{}'{}", name.text, suggestion(name.text, known)));
-}
 
 void check_argument_count(Syntax const& call, Function const& function) {
   std::size_t const count = call.children.size();
@@ -88,9 +94,23 @@ void check_argument_count(Syntax const& call, Function const& function) {
 
 }  // namespace
 
+bool Checker::is_function(std::string_view name) { return functions.count(name) > 0; }
+
 Value Checker::call(Syntax const& syntax) {
   Token const& name = syntax.token;
-  Function const& function = function_named(name);
+  auto const found = functions.find(name.text);
+  if (found == functions.end()) {
+    if (definitions_.count(name.text) > 0)
+      throw ExpressionError(name.offset,
+                            fmt::format("'{}' has no parameters: write it without brackets", name.text));
+    std::vector<std::string> known;
+    for (auto const& entry : definitions_)
+      if (!entry.second.written->parameters.empty()) known.push_back(entry.first);
+    for (auto const& entry : functions) known.push_back(entry.first);
+    throw ExpressionError(name.offset,
+                          fmt::format("unknown function '{}'{}", name.text, suggestion(name.text, known)));
+  }
+  Function const& function = found->second;
   bool const takes_generator =
       function.family == Family::generator || name.text == "min" || name.text == "max";
   if (takes_generator && syntax.children.size() == 1 && syntax.children[0].kind == Syntax::Kind::generator)
@@ -102,7 +122,11 @@ Value Checker::call(Syntax const& syntax) {
     case Family::physics: return physics(syntax);
     case Family::passes: return decision(syntax.children[0]);
     case Family::event_number: return event_number(name);
-    case Family::defined: return operators_.always(Type::boolean, value(syntax.children[0]).defined);
+    case Family::defined: return operators_.always(Type::boolean, is_defined(syntax.children[0]));
+    case Family::good_lumi: return operators_.always(Type::boolean, is_good_lumi());
+    case Family::merge:
+      throw ExpressionError(name.offset,
+                            "merge gives a collection: loop over it with 'for', or take its len");
     case Family::abs: {
       Value const x = value(syntax.children[0]);
       return {sum_type(x.type, x.type),
@@ -115,7 +139,7 @@ Value Checker::call(Syntax const& syntax) {
     }
     case Family::length:
       return operators_.always(Type::integer,
-                               graph_.make({Node::Kind::length, {}, collection(syntax.children[0])}));
+                               graph_.make({Node::Kind::length, {}, collection(syntax.children[0]).number}));
     case Family::generator:
       throw ExpressionError(
           name.offset, fmt::format("{0} takes a generator, as in {0}(m.pt > 20 for m in Muon)", name.text));
@@ -124,56 +148,60 @@ Value Checker::call(Syntax const& syntax) {
   throw ExpressionError(name.offset, fmt::format("{} can only follow 'in'", name.text));
 }
 
+Expr Checker::is_defined(Syntax const& syntax) {
+  auto const deeper = descend(syntax.token);
+  if (syntax.kind == Syntax::Kind::subscript ||
+      (syntax.kind == Syntax::Kind::name && scope_->find<Object>(syntax.token.text) != nullptr))
+    return object(syntax).defined;
+  Expr defined = nullptr;
+  return substitute(syntax, [&](Syntax const& body) { defined = is_defined(body); }) ? defined
+                                                                                     : value(syntax).defined;
+}
+
 Value Checker::numeric(Syntax const& call, Op op) {
-  Value const first = value(call.children[0]);
-  Value result{Type::floating, operators_.as_float(first), first.defined};
-  if (call.children.size() == 1) result.expr = graph_.apply(op, result.expr);
-  for (std::size_t i = 1; i < call.children.size(); ++i) {
-    Value const next = value(call.children[i]);
-    result.expr = graph_.apply(op, result.expr, operators_.as_float(next));
-    result.defined = graph_.both(result.defined, next.defined);
-  }
+  Value result = value(call.children[0]);
+  if (call.children.size() == 1) return operators_.on_floats(op, result);
+  for (std::size_t i = 1; i < call.children.size(); ++i)
+    result = operators_.on_floats(op, result, value(call.children[i]));
   return result;
 }
 
 Value Checker::physics(Syntax const& call) {
   std::vector<Object> objects;
-  Expr defined = graph_.integer(1);
-  for (Syntax const& argument : call.children) {
-    objects.push_back(object(argument));
-    defined = graph_.both(defined, objects.back().defined);
-  }
-  auto const result = [&](Expr expr) { return Value{Type::floating, expr, defined}; };
+  objects.reserve(call.children.size());
+  for (Syntax const& argument : call.children) objects.push_back(object(argument));
   auto const across = [&](Op op, char const* field) {
-    Expr total = fields_.number(objects[0], field);
+    Value total = fields_.field(objects[0], field);
     for (std::size_t i = 1; i < objects.size(); ++i)
-      total = graph_.apply(op, total, fields_.number(objects[i], field));
+      total = operators_.on_floats(op, total, fields_.field(objects[i], field));
     return total;
   };
   auto const norm = [&](Op x_op, char const* x, Op y_op, char const* y) {
-    Expr const first = across(x_op, x);
-    return result(graph_.apply(Op::norm, first, across(y_op, y)));
+    Value const first = across(x_op, x);
+    return operators_.on_floats(Op::norm, first, across(y_op, y));
   };
 
   std::string_view const name = call.token.text;
   if (name == "pt") return norm(Op::add, "px", Op::add, "py");
   if (name == "delta_r") return norm(Op::subtract, "eta", Op::delta_phi, "phi");
-  if (name == "delta_phi") return result(across(Op::delta_phi, "phi"));
+  if (name == "delta_phi") return across(Op::delta_phi, "phi");
   if (name == "mt") {
-    Expr product = graph_.floating(2);
+    Value product = operators_.constant(2.0);
     for (Object const& each : objects)
-      product = graph_.apply(Op::multiply, product, fields_.number(each, "pt"));
-    Expr const cosine = graph_.apply(Op::cos, across(Op::subtract, "phi"));
-    Expr const opening = graph_.apply(Op::subtract, graph_.floating(1), cosine);
-    return result(graph_.apply(Op::sqrt, graph_.apply(Op::multiply, product, opening)));
+      product = operators_.on_floats(Op::multiply, product, fields_.field(each, "pt"));
+    Value const cosine = operators_.on_floats(Op::cos, across(Op::subtract, "phi"));
+    Value const opening = operators_.on_floats(Op::subtract, operators_.constant(1.0), cosine);
+    return operators_.on_floats(Op::sqrt, operators_.on_floats(Op::multiply, product, opening));
   }
   // The partial sums are expressions of their own, so a + b is added once for all (a, b, c, d).
-  Expr total = fields_.four_vector(objects[0]);
+  Value total = fields_.four_vector(objects[0]);
   for (std::size_t i = 1; i < objects.size(); ++i) {
     auto const kind = i + 1 < objects.size() ? Node::Kind::vector_sum : Node::Kind::mass;
-    total = graph_.make({kind, {total, fields_.four_vector(objects[i])}});
+    Value const next = fields_.four_vector(objects[i]);
+    total = {Type::floating, graph_.make({kind, {total.expr, next.expr}}),
+             graph_.both(total.defined, next.defined)};
   }
-  return result(total);
+  return total;
 }
 
 }  // namespace locus::trigger

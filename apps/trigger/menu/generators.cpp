@@ -14,11 +14,12 @@ constexpr Int most_objects = 4;
 
 }  // namespace
 
-std::vector<int> Checker::looped_collections(Syntax const& domain) {
-  if (domain.kind != Syntax::Kind::call) return {collection(domain)};
+std::vector<TypedCollection> Checker::looped_collections(Syntax const& domain) {
   Token const& function = domain.token;
+  if (domain.kind != Syntax::Kind::call || function.text == "merge" || definition_of(domain) != nullptr)
+    return {collection(domain)};
   auto const& arguments = domain.children;
-  std::vector<int> collections;
+  std::vector<TypedCollection> collections;
   if (function.text == "product") {
     if (arguments.size() < 2 || arguments.size() > most_objects)
       throw ExpressionError(function.offset, "product takes 2 to 4 collections");
@@ -33,37 +34,43 @@ std::vector<int> Checker::looped_collections(Syntax const& domain) {
       throw ExpressionError(arguments[1].token.offset, "combinations are of 2, 3 or 4 objects");
     collections.assign(objects, collection(arguments[0]));
   } else {
-    throw ExpressionError(function.offset, "expected a collection, combinations(C, n) or product(C, D)" +
-                                               suggestion(function.text, {"combinations", "product"}));
+    throw ExpressionError(function.offset,
+                          "expected a collection, merge(C, D), combinations(C, n) or product(C, D)" +
+                              suggestion(function.text, {"combinations", "product", "merge"}));
   }
   return collections;
 }
 
 Loop Checker::enter(Syntax const& loop) {
   Syntax const& domain = loop.children[0];
-  Loop entered{looped_collections(domain),
-               domain.kind == Syntax::Kind::call && domain.token.text == "combinations"};
-  std::size_t const count = entered.collections.size();
+  std::vector<TypedCollection> const collections = looped_collections(domain);
+  std::size_t const count = collections.size();
   if (loop.tokens.size() != count)
     throw ExpressionError(loop.token.offset, fmt::format("this loop needs {} variable{}, not {}", count,
                                                          count == 1 ? "" : "s", loop.tokens.size()));
-  int const first = static_cast<int>(variables_.size());
-  if (first + count > max_variables)
+  if (variables_ + count > max_variables)
     throw ExpressionError(loop.token.offset,
                           fmt::format("more than {} loop variables at once", max_variables));
+  Loop entered{{}, domain.kind == Syntax::Kind::call && domain.token.text == "combinations"};
   for (std::size_t i = 0; i < count; ++i) {
-    std::string name(loop.tokens[i].text);
-    if (variable(name) >= first)
-      throw ExpressionError(loop.tokens[i].offset, fmt::format("duplicate variable '{}'", name));
-    variables_.push_back({std::move(name), entered.collections[i]});
+    Token const& name = loop.tokens[i];
+    for (std::size_t earlier = 0; earlier < i; ++earlier)
+      if (loop.tokens[earlier].text == name.text)
+        throw ExpressionError(name.offset, fmt::format("duplicate variable '{}'", name.text));
+    auto const [number, type] = collections[i];
+    scope_->bindings.push_back(
+        {std::string(name.text), Object{type, graph_.integer(1), 0, number, variables_++}});
+    entered.collections.push_back(number);
   }
   return entered;
 }
 
-void Checker::leave(Loop const& loop) { variables_.resize(variables_.size() - loop.collections.size()); }
+void Checker::leave(Loop const& loop) {
+  for (std::size_t i = 0; i < loop.collections.size(); ++i, --variables_) scope_->bindings.pop_back();
+}
 
 Value Checker::generator(std::string_view function, Syntax const& syntax) {
-  int const first = static_cast<int>(variables_.size());
+  int const first = variables_;
   Expr const yes = graph_.integer(1);
   std::vector<Expr> guards = std::exchange(guards_, {});
   Loop const loop = enter(syntax.children[0]);
@@ -71,6 +78,7 @@ Value Checker::generator(std::string_view function, Syntax const& syntax) {
   Value const filter =
       syntax.children.size() > 2 ? value(syntax.children[2]) : operators_.always(Type::boolean, yes);
   leave(loop);
+  wide_loops_ += loop.collections.size() > 1 ? 1 : 0;
   guards_ = std::move(guards);
 
   // `len(Jet) > 20 or any(...)` must spare the big events their combinations, as Python would.

@@ -14,7 +14,7 @@ IdentitySources identity_sources(MenuDefinition const& menu, Branches const& bra
 Identity identity_of(MenuDefinition const& menu, Schema const& schema) {
   UsedBranches unused;
   Branches branches(&schema, {}, unused);
-  for (AliasDefinition const& alias : menu.aliases) branches.add_alias(alias.name, alias.branch.value);
+  branches.add_names(menu);
   IdentitySources const sources = identity_sources(menu, branches);
 
   Identity identity;

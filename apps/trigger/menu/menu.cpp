@@ -6,32 +6,22 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
+#include <filesystem>
 #include <set>
 #include <utility>
 
 namespace locus::trigger {
 namespace {
 
-constexpr std::size_t largest_menu = std::size_t{16} << 20U;
-
 std::string read_menu_text(std::string const& path) {
-  auto const refuse = [&](char const* cause) {
-    return Error(fmt::format("{}: cannot read the menu: {}", path, cause));
-  };
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> const file(std::fopen(path.c_str(), "rb"), &std::fclose);
-  if (!file) throw refuse(std::strerror(errno));
-  std::string text;
-  char block[1U << 16U];
-  while (std::size_t const bytes = std::fread(block, 1, sizeof block, file.get())) {
-    text.append(block, bytes);
-    if (text.size() > largest_menu)
-      throw refuse("it is larger than 16 MiB (the menu comes before the event files)");
+  try {
+    return read_text_file(path);
+  } catch (Error const& error) {
+    std::error_code absent;
+    bool const is_large = std::filesystem::file_size(path, absent) > largest_text_file && !absent;
+    throw Error(fmt::format("{}: cannot read the menu: {}{}", path, error.what(),
+                            is_large ? " (the menu comes before the event files)" : ""));
   }
-  if (std::ferror(file.get()) != 0) throw refuse(std::strerror(errno));
-  return text;
 }
 
 }  // namespace

@@ -51,12 +51,15 @@ struct SelectedHistogram : Candidates {
 struct Selection {
   /// Returns its place, which is that of an equal one if there is one.
   int add(Collection const& collection);
+  /// The same for a table in `sorted_ints`.
+  int add_sorted(std::vector<Int> const& ints);
 
   Graph graph;
   UsedBranches used;
   std::vector<Collection> collections;
   /// What `search` nodes look through.
   std::vector<Int> sorted_ints;
+  std::map<std::vector<Int>, int> places_of_sorted;
   std::vector<SelectedLine> lines;
   std::vector<SelectedHistogram> histograms;
   /// Where undefined, a float is NaN and any other 0.

@@ -5,6 +5,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
 #include <utility>
 
 namespace locus::trigger {
@@ -34,6 +38,19 @@ std::size_t skip_joined_lines(std::string_view text, std::size_t at) {
 std::size_t escape_length(char letter) { return letter == 'u' ? 6 : letter == 'U' ? 10 : 2; }
 
 }  // namespace
+
+std::string read_text_file(std::string const& path) {
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> const file(std::fopen(path.c_str(), "rb"), &std::fclose);
+  if (!file) throw Error(std::strerror(errno));
+  std::string text;
+  char block[1U << 16U];
+  while (std::size_t const bytes = std::fread(block, 1, sizeof block, file.get())) {
+    text.append(block, bytes);
+    if (text.size() > largest_text_file) throw Error("it is larger than 16 MiB");
+  }
+  if (std::ferror(file.get()) != 0) throw Error(std::strerror(errno));
+  return text;
+}
 
 Source::Source(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {
   if (starts_with(text_, 0, byte_order_mark)) text_.erase(0, byte_order_mark.size());

@@ -26,6 +26,11 @@ struct Text {
 struct ExpressionError : std::runtime_error {
   ExpressionError(std::size_t at, std::string const& message) : std::runtime_error(message), offset(at) {}
   std::size_t offset;
+  /// If it lies in a definition or field that the expression uses: that one's text, and "field 'name'".
+  Text const* text = nullptr;
+  std::string owner{};
+  /// Whether those two are settled.
+  bool is_placed = false;
 };
 
 /// A menu file's text, for messages that point into it.
@@ -49,6 +54,11 @@ class Source {
   std::string name_;
   std::string text_;
 };
+
+constexpr std::size_t largest_text_file = std::size_t{16} << 20U;
+
+/// All of a file that is no larger. Throws an Error with the cause alone.
+std::string read_text_file(std::string const& path);
 
 inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 

@@ -220,30 +220,6 @@ class Parser {
 
 Syntax parse_expression(std::string_view text) { return Parser(text).whole(&Parser::expression); }
 
-std::vector<Span> conjunction_terms(std::string_view text) {
-  Syntax const whole = parse_expression(text);
-  bool const splits = whole.kind == Kind::logical && whole.token.text == "and";
-  std::vector<Token> const tokens = tokenize(text);
-  auto const step = [](Token const& token) { return token.text == "(" ? 1 : token.text == ")" ? -1 : 0; };
-  // The brackets around it all are as many as are open at the outermost `and`.
-  std::ptrdiff_t around = 0;
-  for (auto token = tokens.begin(); splits && token->offset < whole.token.offset; ++token)
-    around += step(*token);
-
-  std::vector<Span> terms;
-  auto first = tokens.begin() + around;
-  auto const end = tokens.end() - 1 - around;
-  int depth = 0;
-  for (auto token = first; token <= end; ++token) {
-    if (token == end || (splits && depth == 0 && token->text == "and")) {
-      terms.push_back({first->offset, token[-1].offset + token[-1].text.size()});
-      first = token + 1;
-    }
-    depth += token->text == "[" ? 1 : token->text == "]" ? -1 : step(*token);
-  }
-  return terms;
-}
-
 Syntax parse_loop(std::string_view text) { return Parser(text).whole(&Parser::loop); }
 
 }  // namespace locus::trigger

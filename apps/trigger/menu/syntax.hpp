@@ -2,6 +2,7 @@
 
 #include "menu/lexer.hpp"
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -41,6 +42,10 @@ struct Syntax {
 Syntax parse_expression(std::string_view text);
 /// Parses "a, b in combinations(C, 2)".
 Syntax parse_loop(std::string_view text);
+
+/// The name and the parameters in "name" or "name(a, b)"; nothing if it is neither, or a parameter comes
+/// twice.
+std::vector<std::string> parse_head(std::string_view text);
 
 /// The bytes `begin` to `end - 1` of a text.
 struct Span {

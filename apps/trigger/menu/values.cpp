@@ -51,6 +51,22 @@ Type sum_type(Type a, Type b) {
   return is_whole(a) && is_whole(b) ? Type::integer : Type::unknown;
 }
 
+Value Operators::constant(Constant const& value) const {
+  if (auto const* number = std::get_if<double>(&value))
+    return always(Type::floating, graph_.floating(*number));
+  if (auto const* flag = std::get_if<bool>(&value))
+    return always(Type::boolean, graph_.integer(*flag ? 1 : 0));
+  return always(Type::integer, graph_.integer(std::get<Int>(value)));
+}
+
+Value Operators::on_floats(Op op, Value const& a) const {
+  return {Type::floating, graph_.apply(op, as_float(a)), a.defined};
+}
+
+Value Operators::on_floats(Op op, Value const& a, Value const& b) const {
+  return {Type::floating, graph_.apply(op, as_float(a), as_float(b)), graph_.both(a.defined, b.defined)};
+}
+
 Expr Operators::as_float(Value const& value) const {
   return value.type == Type::floating ? value.expr : graph_.apply(Op::to_float, value.expr);
 }
@@ -81,10 +97,9 @@ Value Operators::binary(Token const& symbol, Value const& a, Value const& b) con
   if (auto const bits = bit_symbols.find(symbol.text); bits != bit_symbols.end())
     return bitwise(symbol, bits->second, a, b);
   Forms const& forms = arithmetic_symbols.at(symbol.text);
-  Expr defined = graph_.both(a.defined, b.defined);
   Type const type = sum_type(a.type, b.type);
-  if (type == Type::floating || !forms.on_ints)
-    return {Type::floating, graph_.apply(forms.on_floats, as_float(a), as_float(b)), defined};
+  if (type == Type::floating || !forms.on_ints) return on_floats(forms.on_floats, a, b);
+  Expr defined = graph_.both(a.defined, b.defined);
   if (forms.on_ints == Op::int_floor_divide || forms.on_ints == Op::int_modulo)
     defined = graph_.both(defined, as_bool(b));
   return {type, graph_.apply(*forms.on_ints, a.expr, b.expr), defined};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "menu/definition.hpp"
 #include "menu/graph.hpp"
 #include "menu/lexer.hpp"
 
@@ -23,10 +24,15 @@ class Operators {
   explicit Operators(Graph& graph) : graph_(graph) {}
 
   Value always(Type type, Expr expr) const { return {type, expr, graph_.integer(1)}; }
+  Value constant(Constant const& value) const;
   Expr as_float(Value const& value) const;
   Expr as_bool(Value const& value) const;
   /// True if the value is defined and true: what a `when` or `cut` asks.
   Expr holds(Value const& value) const { return graph_.both(as_bool(value), value.defined); }
+
+  /// An operation that takes floats and gives one.
+  Value on_floats(Op op, Value const& a) const;
+  Value on_floats(Op op, Value const& a, Value const& b) const;
 
   Value unary(Token const& symbol, Value const& a) const;
   Value binary(Token const& symbol, Value const& a, Value const& b) const;
