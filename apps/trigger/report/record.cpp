@@ -28,6 +28,11 @@ MenuRecord record_of(MenuDefinition const& menu) {
   MenuRecord record{menu.source.name(), with_plain_line_ends(menu.source.text())};
   for (auto const& [name, value] : constants_as_text(menu))
     if (menu.studies.constants.at(name) != value) record.set.emplace(name, value);
+  if (menu.good_lumi && !menu.good_lumi->file.empty()) {
+    std::string const list = to_json(*menu.good_lumi);
+    record.side_files.push_back(
+        {menu.good_lumi->file, fingerprint(static_cast<std::int64_t>(list.size()), list)});
+  }
   bool const is_by_position = menu.id && menu.id->value == "position";
   for (LineDefinition const& line : menu.lines) {
     if (line.compiled) record.compiled_lines.push_back(line.name.value);

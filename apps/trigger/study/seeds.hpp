@@ -15,6 +15,8 @@ inline std::vector<bool> with_seeds(MenuDefinition const& menu, std::vector<bool
     for (Token const& token : tokenize(text->value))
       if (token.kind == Token::Kind::string) named.insert(unquoted(token));
   };
+  for (NamedExpression const& definition : menu.definitions) note(definition.body);
+  for (FieldDefinition const& field : menu.fields) note(field.value);
   for (std::size_t number = menu.lines.size(); number-- > 0;) {
     LineDefinition const& line = menu.lines[number];
     wanted[number] = wanted[number] || named.count(line.name.value) > 0;
