@@ -1,4 +1,5 @@
 add_subdirectory(io)
+add_subdirectory(language)
 add_subdirectory(outputs)
 
 find_package(nlohmann_json REQUIRED)
