@@ -138,13 +138,22 @@ Result by_hand(std::vector<Event> const& events) {
   return result;
 }
 
+// Without the studies and the record of the menu, which a run adds.
+Result counts_and_best(Result const& whole) {
+  Result result{whole.events, whole.accepted, whole.has_best, {}};
+  for (LineResult const& line : whole.lines)
+    result.lines.push_back({line.name, line.objects, line.passed, line.candidates, line.best});
+  return result;
+}
+
 TEST(RandomEvents, GiveWhatPlainLoopsGiveAtAnyBatchSize) {
   for (unsigned const seed : {1U, 2U}) {
     std::vector<Event> const events = random_events(seed);
     Result const expected = by_hand(events);
     for (LineResult const& line : expected.lines) ASSERT_GT(line.passed, 100) << line.name;
     for (std::int64_t const batch_size : {0, 7, 1000})
-      EXPECT_TRUE(json_text(run_text(menu, as_json_lines(events), batch_size)) == json_text(expected))
+      EXPECT_TRUE(json_text(counts_and_best(run_text(menu, as_json_lines(events), batch_size))) ==
+                  json_text(expected))
           << "seed " << seed << ", batch size " << batch_size;
   }
 }
