@@ -29,6 +29,9 @@ void Binder::bind_input() {
     IdentitySources const sources = identity_sources(menu_, branches_);
     if (menu_.odin && !sources.has_odin) absent(menu_.odin->words, "branch");
     require(menu_.lumi);
+    if (menu_.lumi && !branches_.has_integer(sources.lumi))
+      fail(*menu_.lumi, 0,
+           fmt::format("'{}' in {} is not one int in each event", sources.lumi, branches_.file_name()));
     if (!sources.has_odin) require(menu_.run);
     if (!sources.has_odin && !sources.is_by_position) require(menu_.id);
   }

@@ -78,7 +78,9 @@ Branch const* Branches::list_of(std::string const& prefix) const {
   if (is_shapeless(prefix)) return find(prefix);
   Branch const* first = nullptr;
   for (auto const& [name, branch] : with_prefix(named_, prefix))
-    if (branch->is_list && branch->unusable.empty() && (first == nullptr || branch < first)) first = branch;
+    if (branch->is_list && branch->unusable.empty() && !is_absent(name) &&
+        (first == nullptr || branch < first))
+      first = branch;
   return first;
 }
 

@@ -115,6 +115,8 @@ class DefinitionReader : TomlReader {
   }
 
   void read_object(toml::table const& object) {
+    if (auto const* sort = object.get("sort"))
+      fail(sort->source(), R"(to sort an [[object]], write descending = "j.pt", or ascending)");
     Text name = begin_named(object, "object",
                             {"name", "for", "cut", "ascending", "descending", "minimize", "maximize"},
                             expression_names_);

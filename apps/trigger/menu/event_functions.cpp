@@ -27,6 +27,10 @@ std::optional<Value> Checker::from_odin(std::string const& field, std::size_t of
                           fmt::format("the ODIN bank has no field '{}'{}", field, suggestion(field, names)));
   }
   if (!is_known || branches_.supplies("ODIN_" + field)) return std::nullopt;
+  if (branches_.find(odin_words_branch) == nullptr)
+    throw ExpressionError(offset, fmt::format("{} has no ODIN bank; if a branch holds its words, say so in "
+                                              "[input]: odin = {{ words = \"...\", version = 7 }}",
+                                              branches_.file_name()));
   throw ExpressionError(offset, fmt::format("{} has no ODIN bank of a known version; {}",
                                             branches_.file_name(), odin_version_advice(odin_words_branch)));
 }

@@ -61,6 +61,9 @@ Value Fields::column(std::string const& name, ObjectType const& type) {
   auto const refuse = [&](std::string const& cause) {
     return NoField(fmt::format("'{}' in {} {}", name, branches_.file_name(), cause));
   };
+  if (branches_.is_absent(name))
+    throw refuse(
+        "is absent, and [] is the default of a whole collection, as in Photon = []: give a field a number");
   bool const in_collection = type.source >= 0;
   if (!branch->unusable.empty()) throw refuse("holds " + branch->unusable + ", which menus cannot use");
   if (in_collection && !branch->is_list)
@@ -205,8 +208,13 @@ std::vector<std::string> Fields::names(ObjectType const& type) const {
     known = names(*type.below);
     for (auto const& entry : type.fields->places) known.push_back(entry.first);
   } else {
-    known = {"origin", "origin_index"};
-    for (TypedCollection const& part : type.parts) add(names(*part.type));
+    std::map<std::string, std::size_t> owners;
+    for (TypedCollection const& part : type.parts) {
+      std::vector<std::string> const own = names(*part.type);
+      for (std::string const& name : std::set(own.begin(), own.end()))
+        if (++owners[name] == type.parts.size()) known.push_back(name);
+    }
+    add({"origin", "origin_index"});
   }
   return known;
 }

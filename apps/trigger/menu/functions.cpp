@@ -154,8 +154,11 @@ Expr Checker::is_defined(Syntax const& syntax) {
       (syntax.kind == Syntax::Kind::name && scope_->find<Object>(syntax.token.text) != nullptr))
     return object(syntax).defined;
   Expr defined = nullptr;
-  return substitute(syntax, [&](Syntax const& body) { defined = is_defined(body); }) ? defined
-                                                                                     : value(syntax).defined;
+  if (substitute(syntax, [&](Syntax const& body) { defined = is_defined(body); })) return defined;
+  if (syntax.kind == Syntax::Kind::name && syntax.token.text == "ODIN" && constants_.count("ODIN") == 0 &&
+      !branches_.supplies("ODIN"))
+    if (auto const field = from_odin("run_number", syntax.token.offset)) return field->defined;
+  return value(syntax).defined;
 }
 
 Value Checker::numeric(Syntax const& call, Op op) {

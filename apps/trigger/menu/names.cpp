@@ -26,6 +26,10 @@ void Checker::wrong_kind(Token const& name, std::string const& wanted) const {
                                  : "an event value");
   if (branches_.supplies(text)) throw refuse("an event value");
   if (branches_.list_of(text) != nullptr || scope_->find(text) != nullptr) throw refuse(collection_uses);
+  if (branches_.has_prefix(text) && wanted == "a collection" &&
+      branches_.find(text + '_' + branches_.fields(text).front()) == nullptr)
+    throw refuse(fmt::format("not in {}: to let it be empty there, say {} = [] in [defaults]",
+                             branches_.file_name(), text));
   if (branches_.has_prefix(text))
     throw refuse(
         fmt::format("a single object, with fields such as {}.{}", text, branches_.fields(text).front()));

@@ -19,7 +19,10 @@ toml::table TomlReader::parse() const {
   try {
     return toml::parse(text);
   } catch (toml::parse_error const& error) {
-    source_.fail(position_of(error.source()), error.description());
+    std::string message(error.description());
+    if (message.find("expected '=', saw '('") != std::string::npos)
+      message += R"x(; quote a name with parameters, as in "f(x)" = ...)x";
+    source_.fail(position_of(error.source()), message);
   }
 }
 

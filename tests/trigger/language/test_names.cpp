@@ -148,6 +148,23 @@ TEST(Seeds, IncludeTheScalersAndTakeAnyName) {
   EXPECT_NEAR(static_cast<double>(found.entries[0][1]), 125, 40);
 }
 
+// It has no candidates, so it need not write to a device.
+struct EmptyLine : CompiledLine {
+  std::int64_t events() const override { return 1; }
+  bool has_objects() const override { return true; }
+  bool has_scores() const override { return false; }
+  std::int64_t candidates_before(std::int64_t /*event*/) const override { return 0; }
+  void start(void const* /*space*/, std::int64_t /*begin*/, std::int64_t /*end*/, std::uint8_t* /*passes*/,
+             double* /*scores*/) const override {}
+};
+
+TEST(Seeds, MayBeLinesInCpp) {
+  Menu menu = menu_of(line("Toml", "1"));
+  menu.add_line({"Compiled"}, std::make_shared<EmptyLine>());
+  EXPECT_EQ(evaluate(menu, {"passes('Toml')", "passes('Compiled')"}, {one_event()}).ints,
+            (std::vector<Ints>{{1}, {0}}));
+}
+
 TEST(Odin, IsUndefinedAndFailsScalersWithoutTenWordsOfAKnownVersion) {
   Input const input = MemoryEvents(5)
                           .add("ODIN_words", Ints(40, 3), Ints{0, 10, 10, 19, 30, 40})
@@ -157,10 +174,11 @@ TEST(Odin, IsUndefinedAndFailsScalersWithoutTenWordsOfAKnownVersion) {
   Menu const menu = menu_of(line("Scaled", "1") + "prescale = 0.9999999\n" + line("Unscaled", "1"));
   Identity const identity = identity_of(menu.definition(), input.file->schema());
   EXPECT_FALSE(identity.lumi);
-  Evaluated const found = evaluate(menu,
-                                   {"defined(ODIN.bx_type)", identity.run.value_or(Text{}).value,
-                                    identity.event.value_or(Text{}).value, "ODIN.tck"},
-                                   {input});
+  Evaluated const found =
+      evaluate(menu,
+               {"defined(ODIN) * defined(ODIN.bx_type)", identity.run.value_or(Text{}).value,
+                identity.event.value_or(Text{}).value, "ODIN.tck"},
+               {input});
   EXPECT_EQ(found.ints,
             (std::vector<Ints>{{1, 0, 0, 0, 0}, {3, 0, 0, 0, 0}, {0x300000003, 0, 0, 0, 0}, Ints(5, 9)}));
   EXPECT_EQ(found.passed, (std::vector<Ints>{{1, 0, 0, 0, 0}, Ints(5, 1)}));
@@ -247,6 +265,10 @@ TEST(Errors, GiveThePlaceAndTheCause) {
       {"[input]\ngood_lumi = { 1 = [[1, 2]] }", "menu.toml:2:13: [input]: 'good_lumi' needs"},
       {"[input]\ngood_lumi = { 1 = [[2, 1]] }", "run 1 must have a list of [first, last]"},
       {"[input]\ngood_lumi = 'absent.json'", "absent.json: No such file"},
+      {"[defaults]\nG_pt = 0\n" + line("L", "len(G)"), "say G = [] in [defaults]"},
+      {"[defaults]\nP_id = []\n" + line("L", "P[0].id"), "give a field a number"},
+      {"[input]\nlumi = 'MET_pt'", "not one int"},
+      {"[definitions]\nf(x) = 'x'", "quote a name with parameters"},
       {"[defaults]\nx = 'a'", "a number or a bool"}};
   for (auto const& [menu, message] : cases) {
     std::string const told = refusal(menu, one_event());
