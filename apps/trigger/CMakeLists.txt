@@ -40,7 +40,7 @@ target_compile_options(locus_trigger_driver PRIVATE ${exact_arithmetic})
 target_link_libraries(locus_trigger_driver PRIVATE fmt::fmt)
 
 # Each adds its files to one of those two.
-foreach(folder menu output plan report run study)
+foreach(folder lhcb menu output plan report run study)
   add_subdirectory(${folder})
 endforeach()
 

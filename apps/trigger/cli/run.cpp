@@ -1,5 +1,6 @@
 #include <locus/app/progress.hpp>
 #include "cli/commands.hpp"
+#include "lhcb/mdf_output.hpp"
 #include "output/clashes.hpp"
 #include "program/backend.hpp"
 #include "run/ranks.hpp"
@@ -45,10 +46,11 @@ void refuse_to_replace_events(std::string const& report) {
     throw Error(report + ": would replace a menu or a file of events; give it a name such as result.json");
 }
 
-// Nor must `--skim *.root`. An MDF file cannot tell who wrote it.
+// Nor must `--skim *.root`. An MDF file has its record in the table beside it.
 void refuse_to_replace_sibling(std::string const& output, Input const& input, Menu const& menu) {
   fs::path const extension = fs::path(output).extension();
-  if (extension != fs::path(input.name).extension() || extension == ".mdf") return;
+  std::error_code absent;
+  if (extension != fs::path(input.name).extension() || fs::exists(decision_table_of(output), absent)) return;
   std::unique_ptr<EventFile> older;
   try {
     older = open_event_file(output, menu.tree());

@@ -51,6 +51,14 @@ inline void add_outputs(CLI::App& command, RunArguments& arguments) {
       ->delimiter(',');
   repeatable(command.add_option("--drop", arguments.drop, "Skims do not have these branches"), "PATTERN")
       ->delimiter(',');
+  command
+      .add_flag("--compress-mdf", arguments.options.mdf.compress,
+                "Compress the records of .mdf files with zlib")
+      ->group(output->get_group());
+  command
+      .add_flag("--replace-reports", arguments.options.mdf.replace_reports,
+                "In .mdf files, drop the HLT1 reports that the input has")
+      ->group(output->get_group());
 }
 
 inline void add_run(CLI::App& app, Communicator const& ranks) {

@@ -11,6 +11,7 @@ locus_trigger_library(trigger_io
   generate/lhcb_events.cpp generate/memory_events.cpp generate/memory_file.cpp generate/nanoaod_events.cpp
   json/json_file.cpp json/json_layout.cpp json/json_writer.cpp
   mdf/branches.cpp mdf/checksum.cpp mdf/compression.cpp mdf/mdf_file.cpp mdf/record.cpp mdf/record_blocks.cpp
+  mdf/record_builder.cpp
   output/event_writer.cpp)
 locus_host_target(locus_trigger_io)
 locus_link_hidden(locus_trigger_io fmt::fmt Threads::Threads)

@@ -1,5 +1,6 @@
 #include "menu/definition.hpp"
 
+#include "lhcb/routing_bits.hpp"
 #include "menu/binning.hpp"
 #include "menu/input_table.hpp"
 #include "menu/suggest.hpp"
@@ -30,7 +31,7 @@ class DefinitionReader : TomlReader {
 
   void read() {
     allow_keys(root(), {"input", "aliases", "defaults", "constants", "definitions", "field", "object", "line",
-                        "histogram", "stream", "scan", "efficiency"});
+                        "histogram", "stream", "scan", "efficiency", "routing_bits"});
     if (auto const* input = table("input")) read_input_table(*this, *input, menu_);
     if (auto const* aliases = table("aliases")) read_aliases(*aliases);
     if (auto const* constants = table("constants")) read_constants(*constants);
@@ -41,6 +42,7 @@ class DefinitionReader : TomlReader {
     for (auto const* line : tables("line")) read_line(*line);
     for (auto const* histogram : tables("histogram")) read_histogram(*histogram);
     read_study_tables(*this, menu_);
+    read_routing_bits(*this);
   }
 
  private:

@@ -19,6 +19,7 @@ Identity identity_of(MenuDefinition const& menu, Schema const& schema) {
 
   Identity identity;
   identity.is_by_position = sources.is_by_position;
+  identity.has_odin = sources.has_odin;
   if (sources.has_odin || branches.has_integer(sources.run)) identity.run = {"run_number()", nowhere};
   if (branches.has_integer(sources.lumi)) identity.lumi = {"lumi_block()", nowhere};
   if (sources.has_odin || (!sources.is_by_position && branches.has_integer(sources.event)))

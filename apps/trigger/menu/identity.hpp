@@ -17,6 +17,7 @@ struct Identity {
   std::optional<Text> run, lumi, event;
   /// The scalers take the event's position in the run in place of a number.
   bool is_by_position = false;
+  bool has_odin = false;
 };
 
 Identity identity_of(MenuDefinition const& menu, Schema const& schema);

@@ -11,6 +11,8 @@ using Kind = Node::Kind;
 
 constexpr Int words_of_a_bank = 10;
 
+constexpr char const* version_field = "bank_version";
+
 struct Bits {
   int word = 0;
   int first = 0;
@@ -77,8 +79,8 @@ std::optional<std::string> find_odin(MenuDefinition const& menu, Branches const&
 }
 
 std::vector<std::string> odin_field_names() {
-  std::vector<std::string> names;
-  names.reserve(fields.size());
+  std::vector<std::string> names{version_field};
+  for (int word = 0; word < words_of_a_bank; ++word) names.push_back("word" + std::to_string(word));
   for (auto const& entry : fields) names.push_back(entry.first);
   return names;
 }
@@ -105,12 +107,14 @@ Value odin_field(std::string const& name, std::size_t offset, MenuDefinition con
           ? graph.make({Kind::event_value, {}, branches.use_column(integers(odin_version_branch, false), -1)})
           : graph.integer(menu.odin ? menu.odin->version : 0);
   auto const equals = [&](Expr a, Int b) { return graph.apply(Op::int_equal, a, graph.integer(b)); };
-  Positions const& positions = fields.at(name);
+  Expr const is_sound = graph.both(equals(graph.make({Kind::length, {}, collection}), words_of_a_bank),
+                                   graph.either(equals(version, 7), equals(version, 6)));
+  if (name == version_field) return {Type::integer, version, is_sound};
+  Bits const whole_word{name.back() - '0', 0, 32};
+  Positions const positions = fields.count(name) > 0 ? fields.at(name) : Positions{whole_word, whole_word};
   Expr const in_version_7 = extract(graph, collection, column, positions.version_7);
   Expr const in_version_6 = extract(graph, collection, column, positions.version_6);
-  return {Type::integer, graph.choice(equals(version, 7), in_version_7, in_version_6),
-          graph.both(equals(graph.make({Kind::length, {}, collection}), words_of_a_bank),
-                     graph.either(equals(version, 7), equals(version, 6)))};
+  return {Type::integer, graph.choice(equals(version, 7), in_version_7, in_version_6), is_sound};
 }
 
 }  // namespace locus::trigger

@@ -1,5 +1,8 @@
 #include "output/clashes.hpp"
 
+#include "io/mdf/record.hpp"
+#include "lhcb/mdf_output.hpp"
+
 #include <locus/app/output_file.hpp>
 #include <locus/trigger/error.hpp>
 
@@ -30,6 +33,8 @@ std::optional<Place> place_of(std::string const& path) {
 std::vector<std::string> paths_written(RunOptions const& options) {
   std::vector<std::string> paths = options.outputs;
   for (Skim const& skim : options.skims) paths.push_back(skim.path);
+  for (std::string const& path : std::vector(paths))
+    if (io::mdf::has_mdf_extension(path)) paths.push_back(decision_table_of(path));
   return paths;
 }
 

@@ -1,5 +1,7 @@
 #include "output/outputs.hpp"
 
+#include "io/mdf/record.hpp"
+#include "lhcb/mdf_output.hpp"
 #include "menu/suggest.hpp"
 #include "output/branch_choice.hpp"
 #include "output/clashes.hpp"
@@ -20,6 +22,7 @@ namespace {
 /// `skim` is null for decisions.
 std::unique_ptr<Output> make_output(OutputContext const& context, Skim const* skim,
                                     RunOptions const& options) {
+  if (io::mdf::has_mdf_extension(context.path)) return make_mdf_output(context, options.mdf);
   if (skim == nullptr) return std::make_unique<DecisionFile>(context);
   BranchChoice choice = choose_branches(*skim, context.inputs);
   if (!choice.warning.empty() && options.ranks.rank() == 0) {

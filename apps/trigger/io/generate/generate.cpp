@@ -1,11 +1,20 @@
 #include <locus/trigger/generate.hpp>
 
+#include <locus/trigger/error.hpp>
+
 #include "io/generate/event_maker.hpp"
 #include "io/generate/memory_file.hpp"
+#include "io/mdf/record.hpp"
 
 namespace locus::trigger {
 
 void generate_events(std::string const& path, GenerateOptions const& options) {
+  if (options.format == "mdf" || (options.format.empty() && io::mdf::has_mdf_extension(path))) {
+    throw Error(path +
+                ": MDF holds raw banks, not tracks; generate another format with --detector lhcb, and then: "
+                "locus-trigger run MENU FILE --output " +
+                path);
+  }
   io::EventMaker maker(options);
   auto const writer = create_event_file(path, maker.schema(), maker.columns(), options.format);
   for (Batch block(maker.columns()); maker.next(block);) writer->write(block);

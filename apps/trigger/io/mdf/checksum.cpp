@@ -50,6 +50,8 @@ void absorb_in_lanes(std::array<std::uint32_t, lanes>& hashes, std::array<char c
 
 }  // namespace
 
+std::uint32_t hash_of(std::string_view bytes) { return finish(0, bytes); }
+
 void compute_checksums(std::vector<std::string_view> const& records, std::vector<std::uint32_t>& checksums) {
   checksums.resize(records.size());
   // The first `busy` lanes are at work.

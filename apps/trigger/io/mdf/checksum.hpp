@@ -6,7 +6,10 @@
 
 namespace locus::trigger::io::mdf {
 
-/// The checksum of each whole record: Jenkins's one-at-a-time hash of its signed bytes from the 17th on.
+/// Jenkins's one-at-a-time hash, of signed bytes.
+std::uint32_t hash_of(std::string_view bytes);
+
+/// The checksum of each whole record: the hash of its bytes from the 17th on.
 /// Many records at once are about ten times quicker than each alone.
 void compute_checksums(std::vector<std::string_view> const& records, std::vector<std::uint32_t>& checksums);
 

@@ -13,7 +13,7 @@ using namespace mdf;
 /// Decodes a range of records once for all the columns of a reader.
 class DecodedRecords {
  public:
-  DecodedRecords(std::string const& path, BlockIndex const& index) : records_(path, index), index_(index) {}
+  explicit DecodedRecords(BlockIndex const& index) : records_(index), index_(index) {}
 
   std::int64_t block_end(std::int64_t entry) const {
     return index_.entries[unit_of(index_.entries, entry) + 1];
@@ -24,7 +24,8 @@ class DecodedRecords {
     if (entries.begin == decoded_.begin && entries.end == decoded_.end) return rows_;
     decoded_ = {};
     rows_.clear();
-    records_.read(entries, [&](auto const&... record) { rows_.add(record...); });
+    records_.read(entries,
+                  [&](RecordPlace place, auto const&... record) { rows_.add(place.byte, record...); });
     decoded_ = entries;
     return rows_;
   }
@@ -59,7 +60,7 @@ class MdfColumn final : public ColumnReader {
 /// A menu that reads no branch still has the records checked.
 class CheckingReader final : public EventReader {
  public:
-  CheckingReader(std::string const& path, BlockIndex const& index) : records_(path, index) {}
+  explicit CheckingReader(BlockIndex const& index) : records_(index) {}
 
   void read(EntryRange entries, Batch& batch) override {
     entries.end = std::min(entries.end, records_.block_end(entries.begin));
@@ -74,13 +75,15 @@ class CheckingReader final : public EventReader {
 
 class MdfFile final : public ColumnFile {
  public:
-  explicit MdfFile(std::string const& path) : ColumnFile(path, format_name), index_(index_records(path)) {
+  explicit MdfFile(std::string const& path) : ColumnFile(path, "LHCb MDF"), index_(index_records(path)) {
     // An empty file, with no branches, suits every menu.
     Schema schema;
     if (index_.entries.back() > 0)
       for (auto const& column : RecordRows::columns()) schema.push_back(column.branch);
     describe(std::move(schema), index_.entries);
   }
+
+  BlockIndex const& index() const { return index_; }
 
   /// Whole records are read whatever the menu uses, so their bytes bound a piece.
   std::vector<EntryRange> pieces(std::int64_t wanted) const override {
@@ -91,7 +94,7 @@ class MdfFile final : public ColumnFile {
   std::unique_ptr<EventReader> reader(ColumnRequest const& request) const override {
     if (!request.columns.empty() || !request.collections.empty()) return ColumnFile::reader(request);
     try {
-      return std::make_unique<CheckingReader>(path(), index_);
+      return std::make_unique<CheckingReader>(index_);
     } catch (Failure const& failure) {
       throw Error(path() + ": " + failure.what());
     }
@@ -99,7 +102,7 @@ class MdfFile final : public ColumnFile {
 
  private:
   ColumnReaders open_columns(std::vector<int> const& branches) const override {
-    auto const records = std::make_shared<DecodedRecords>(path(), index_);
+    auto const records = std::make_shared<DecodedRecords>(index_);
     ColumnReaders columns;
     for (int const branch : branches)
       columns.push_back(std::make_unique<MdfColumn>(records, RecordRows::columns()[branch]));
@@ -110,6 +113,11 @@ class MdfFile final : public ColumnFile {
 };
 
 }  // namespace
+
+BlockIndex const* mdf::index_of(EventFile const& file) {
+  auto const* records = dynamic_cast<MdfFile const*>(&file);
+  return records != nullptr ? &records->index() : nullptr;
+}
 
 std::unique_ptr<EventFile> open_mdf(std::string const& path) { return std::make_unique<MdfFile>(path); }
 

@@ -49,10 +49,6 @@ RecordHeader checked_header(char const* bytes, std::int64_t left) {
   return header;
 }
 
-std::string place_of_record(std::int64_t entry, std::int64_t byte) {
-  return fmt::format("the record at byte {} (entry {})", byte, entry);
-}
-
 void refuse_bank(std::string_view body, std::size_t at) {
   std::size_t const left = body.size() - at;
   std::string cause = "is cut off within its header";

@@ -14,8 +14,6 @@ namespace locus::trigger::io::mdf {
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "records are copied as they lie in the file");
 
-constexpr char const* format_name = "LHCb MDF";
-
 /// Of a record as stored, and of its banks once unpacked. LHCb's events are a hundred times smaller.
 constexpr std::uint32_t largest_record = 64U << 20U;
 
@@ -55,9 +53,6 @@ bool has_mdf_extension(std::string_view path);
 
 /// The header at `bytes`, where the file has `left` more. Throws unless a whole record of banks follows.
 RecordHeader checked_header(char const* bytes, std::int64_t left);
-
-/// The start of a message about the record at `byte`.
-std::string place_of_record(std::int64_t entry, std::int64_t byte);
 
 enum BankType : std::uint8_t {
   daq = 15,

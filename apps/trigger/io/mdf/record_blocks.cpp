@@ -5,89 +5,113 @@
 #include <locus/trigger/error.hpp>
 
 #include "io/mdf/checksum.hpp"
+#include "io/values.hpp"
 
 namespace locus::trigger::io::mdf {
 namespace {
+
+constexpr char const* changed = "the file changed while it was being read";
 
 // A block stays in the cache if it can, but has enough records to fill the checksum's lanes.
 bool is_full_block(std::int64_t records, std::int64_t bytes) {
   return bytes >= (records >= 64 ? 1 << 20 : 16 << 20);
 }
 
+std::string at(RecordPlace place, std::string const& cause) {
+  return fmt::format("the record at byte {} (entry {}): {}", place.byte, place.entry, cause);
+}
+
 }  // namespace
 
 BlockIndex index_records(std::string const& path) {
-  constexpr std::int64_t header_size = sizeof(RecordHeader);
   InputFile const file(path);
-  BlockIndex index;
-  std::vector<char> window(1 << 16);
-  EntryRange held;
-  std::int64_t entry = 0;
-  for (std::int64_t byte = 0, last_size = 0; byte < file.size();) {
-    std::int64_t const left = file.size() - byte;
-    try {
-      if (byte + header_size > held.end) {
-        // Small records are quicker to read than to skip.
-        held = {byte, byte + std::min(left, last_size < 4096 ? std::ssize(window) : header_size)};
-        file.read(byte, held.end - byte, window.data());
+  BlockIndex index{path};
+  HeaderWalk walk(file);
+  try {
+    while (walk.place.byte < file.size()) {
+      walk.step();
+      auto const [entry, byte] = walk.place;
+      if (byte == file.size() || is_full_block(entry - index.entries.back(), byte - index.bytes.back())) {
+        index.entries.push_back(entry);
+        index.bytes.push_back(byte);
       }
-      last_size = checked_header(window.data() + (byte - held.begin), left).size();
-    } catch (Failure const& failure) {
-      throw Failure(place_of_record(entry, byte) + ": " + failure.what());
     }
-    byte += last_size;
-    ++entry;
-    if (byte == file.size() || is_full_block(entry - index.entries.back(), byte - index.bytes.back())) {
-      index.entries.push_back(entry);
-      index.bytes.push_back(byte);
-    }
+  } catch (Failure const& failure) {
+    throw Failure(at(walk.place, failure.what()));
   }
   return index;
 }
 
-void RecordReader::load_block(int block) {
-  block_ = -1;
-  first_entry_ = index_.entries[block];
-  first_byte_ = index_.bytes[block];
-  records_.clear();
-  summed_.clear();
-  std::int64_t const size = index_.bytes[block + 1] - first_byte_;
-  bytes_.resize<char>(0);
-  char* next = bytes_.resize<char>(size);
-  try {
-    file_.read(first_byte_, size, next);
-    for (char const* const end = next + size; next < end; next += records_.back().size()) {
-      RecordHeader const header = checked_header(next, end - next);
-      records_.emplace_back(next, header.size());
-      if (header.checksum != 0) summed_.push_back(records_.back());
-    }
-    if (std::ssize(records_) != index_.entries[block + 1] - first_entry_)
-      throw Failure("the file changed while it was being read");
-  } catch (Failure const& failure) {
-    refuse(records_.size(), next, failure.what());
-  }
+RecordReader::RecordReader(BlockIndex const& index) : index_(index), file_(index.path) {}
 
-  compute_checksums(summed_, checksums_);
-  for (std::size_t i = 0; i < summed_.size(); ++i) {
-    char const* const start = summed_[i].data();
-    std::uint32_t const stated = load<RecordHeader>(start).checksum;
-    if (checksums_[i] == stated) continue;
-    auto const record = std::ranges::find(records_, start, &std::string_view::data) - records_.begin();
-    throw FailedCheck(message(record, start,
-                              fmt::format("wrong checksum: its header says 0x{:08x}, its bytes give 0x{:08x}",
-                                          stated, checksums_[i])));
+void RecordReader::clear() {
+  block_ = -1;
+  bytes_.resize<char>(0);
+  records_.clear();
+  places_.clear();
+}
+
+void RecordReader::load_block(int block) {
+  clear();
+  RecordPlace place{index_.entries[block], index_.bytes[block]};
+  std::int64_t const end = index_.bytes[block + 1];
+  try {
+    char* next = bytes_.resize<char>(end - place.byte);
+    file_.read(place.byte, end - place.byte, next);
+    while (place.byte < end) {
+      std::uint32_t const size = checked_header(next, end - place.byte).size();
+      records_.emplace_back(next, size);
+      places_.push_back(place);
+      next += size;
+      place = {place.entry + 1, place.byte + size};
+    }
+    if (place.entry != index_.entries[block + 1]) throw Failure(changed);
+  } catch (Failure const& failure) {
+    refuse(place, failure);
   }
+  verify();
   block_ = block;
 }
 
-std::string RecordReader::message(std::size_t record, char const* start, std::string const& cause) const {
-  return fmt::format("{}: {}: {}", path_,
-                     place_of_record(first_entry_ + static_cast<std::int64_t>(record), byte_of(start)),
-                     cause);
+void RecordReader::load_some(std::int64_t const* first, std::int64_t const* last) {
+  clear();
+  std::vector<std::int64_t> ends{0};
+  try {
+    for (; first != last && !is_full_block(std::ssize(places_), ends.back()); ++first) {
+      int const block = unit_of(index_.entries, *first);
+      if (walk_.place.entry > *first || walk_.place.entry < index_.entries[block])
+        walk_.place = {index_.entries[block], index_.bytes[block]};
+      while (walk_.place.entry < *first) walk_.step();
+      places_.push_back(walk_.place);
+      std::int64_t const size = walk_.step();
+      walk_.copy_last(append<char>(bytes_, size));
+      ends.push_back(ends.back() + size);
+    }
+  } catch (Failure const& failure) {
+    refuse(walk_.place, failure);
+  }
+  for (std::size_t i = 1; i < ends.size(); ++i)
+    records_.emplace_back(bytes_.data<char>() + ends[i - 1], ends[i] - ends[i - 1]);
+  verify();
 }
 
-void RecordReader::refuse(std::size_t record, char const* start, std::string const& cause) const {
-  throw Error(message(record, start, cause));
+void RecordReader::verify() {
+  auto const stated = [](std::string_view record) { return load<RecordHeader>(record.data()).checksum; };
+  summed_.clear();
+  std::ranges::copy_if(records_, std::back_inserter(summed_),
+                       [&](auto record) { return stated(record) != 0; });
+  compute_checksums(summed_, checksums_);
+  for (std::size_t i = 0; i < summed_.size(); ++i) {
+    if (checksums_[i] == stated(summed_[i])) continue;
+    auto const record = std::ranges::find(records_, summed_[i].data(), &std::string_view::data);
+    std::string const cause = fmt::format("wrong checksum: its header says 0x{:08x}, its bytes give 0x{:08x}",
+                                          stated(*record), checksums_[i]);
+    throw FailedCheck(index_.path + ": " + at(places_[record - records_.begin()], cause));
+  }
+}
+
+void RecordReader::refuse(RecordPlace place, Failure const& failure) const {
+  throw Error(index_.path + ": " + at(place, failure.what()));
 }
 
 }  // namespace locus::trigger::io::mdf

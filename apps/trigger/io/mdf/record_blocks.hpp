@@ -6,11 +6,13 @@
 
 #include "io/column_reader.hpp"
 #include "io/mdf/compression.hpp"
+#include "io/mdf/header_walk.hpp"
 
 namespace locus::trigger::io::mdf {
 
 /// A file cut into blocks of whole records, each of a megabyte or more.
 struct BlockIndex {
+  std::string path;
   /// Each block's first entry and first byte, and then the file's ends.
   Cuts entries{0};
   std::vector<std::int64_t> bytes{0};
@@ -19,43 +21,58 @@ struct BlockIndex {
 /// Follows the headers through the file. Throws a Failure with the place of one that is wrong.
 BlockIndex index_records(std::string const& path);
 
-/// Reads a file's records a block at a time. Throws an Error with the file, the record and the cause, which
-/// for a wrong checksum is a FailedCheck.
+/// That of an open file, or null if it is not MDF.
+BlockIndex const* index_of(EventFile const& file);
+
+/// Reads a file's records and verifies their checksums. Each is given to `visit(place, header, body)`, which
+/// may throw a Failure. Faults become an Error with the file and the record, or for a checksum a FailedCheck.
 class RecordReader {
  public:
   /// `index` must outlive it.
-  RecordReader(std::string const& path, BlockIndex const& index) : path_(path), file_(path), index_(index) {}
+  explicit RecordReader(BlockIndex const& index);
 
-  /// Calls `visit(byte, header, body)` for each of `entries`, which lie in one block. It may throw a Failure.
+  /// `entries` lie in one block.
   template <class Visit>
   void read(EntryRange entries, Visit const& visit) {
     int const block = unit_of(index_.entries, entries.begin);
     if (block != block_) load_block(block);
-    std::size_t record = entries.begin - index_.entries[block];
-    try {
-      for (std::size_t const end = entries.end - index_.entries[block]; record < end; ++record) {
-        std::string_view const stored = records_[record];
-        visit(byte_of(stored.data()), load<RecordHeader>(stored.data()), unpacker_.body_of(stored));
-      }
-    } catch (Failure const& failure) {
-      refuse(record, records_[record].data(), failure.what());
+    std::int64_t const first = index_.entries[block];
+    visit_loaded(entries.begin - first, entries.end - first, visit);
+  }
+
+  /// Reads no more than the rising entries from `first` to before `last`, and the headers on the way.
+  template <class Visit>
+  void pick(std::int64_t const* first, std::int64_t const* last, Visit const& visit) {
+    for (; first != last; first += records_.size()) {
+      load_some(first, last);
+      visit_loaded(0, records_.size(), visit);
     }
   }
 
  private:
-  void load_block(int block);
-  std::int64_t byte_of(char const* start) const { return first_byte_ + (start - bytes_.data<char>()); }
-  std::string message(std::size_t record, char const* start, std::string const& cause) const;
-  [[noreturn]] void refuse(std::size_t record, char const* start, std::string const& cause) const;
+  template <class Visit>
+  void visit_loaded(std::size_t begin, std::size_t end, Visit const& visit) {
+    try {
+      for (; begin < end; ++begin)
+        visit(places_[begin], load<RecordHeader>(records_[begin].data()), unpacker_.body_of(records_[begin]));
+    } catch (Failure const& failure) {
+      refuse(places_[begin], failure);
+    }
+  }
 
-  std::string path_;
-  InputFile file_;
+  void load_block(int block);
+  void load_some(std::int64_t const* first, std::int64_t const* last);
+  void clear();
+  void verify();
+  [[noreturn]] void refuse(RecordPlace place, Failure const& failure) const;
+
   BlockIndex const& index_;
+  InputFile file_;
+  HeaderWalk walk_{file_};
   int block_ = -1;
-  std::int64_t first_entry_ = 0;
-  std::int64_t first_byte_ = 0;
   Buffer bytes_{std::pmr::get_default_resource()};
   std::vector<std::string_view> records_;
+  std::vector<RecordPlace> places_;
   std::vector<std::string_view> summed_;
   std::vector<std::uint32_t> checksums_;
   Unpacker unpacker_;

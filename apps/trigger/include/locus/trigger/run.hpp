@@ -2,6 +2,7 @@
 
 #include <locus/communicator.hpp>
 #include <locus/trigger/input.hpp>
+#include <locus/trigger/mdf_options.hpp>
 #include <locus/trigger/menu.hpp>
 #include <locus/trigger/result.hpp>
 
@@ -36,6 +37,8 @@ struct RunOptions {
   /// Leaves out of those the events that pass no line.
   bool accepted_only = false;
   std::vector<Skim> skims{};
+  /// An output or a skim named .mdf has the accepted events' banks and reports: see docs/lhcb.md.
+  MdfOptions mdf{};
   /// Gets on rank 0 the names of the branches that a skim cannot copy. If empty, they go to standard error.
   std::function<void(std::string const&)> warn{};
   /// Gets the result on rank 0 when the files are complete but have not yet appeared. If it throws, none

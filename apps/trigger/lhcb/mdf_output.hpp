@@ -1,0 +1,18 @@
+#pragma once
+
+#include "output/output.hpp"
+
+#include <locus/trigger/mdf_options.hpp>
+
+#include <memory>
+
+namespace locus::trigger {
+
+/// Where the table of an MDF file's decision IDs goes.
+inline std::string decision_table_of(std::string const& path) { return path + ".ids.json"; }
+
+/// Events as MDF records: their banks, or else their ODIN bank, and then the menu's reports. Throws an Error
+/// for an input that has neither.
+std::unique_ptr<Output> make_mdf_output(OutputContext const& context, MdfOptions const& options);
+
+}  // namespace locus::trigger
