@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <utility>
@@ -57,7 +58,10 @@ std::vector<std::string> Menu::line_names() const {
 
 std::vector<std::string> Menu::check() const {
   check_study_tables(*definition_);
-  return check_unbound(*definition_);
+  std::vector<std::string> names = check_unbound(*definition_);
+  for (auto const& compiled : compiled_branches({*definition_}))
+    names.erase(std::remove(names.begin(), names.end(), compiled.first), names.end());
+  return names;
 }
 
 std::vector<std::string> Menu::check(Schema const& schema, std::string const& file_name) const {

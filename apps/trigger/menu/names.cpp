@@ -45,8 +45,12 @@ void Checker::wrong_kind(Token const& name, std::string const& wanted) const {
   for (auto const& entry : objects_) known.push_back(entry.first);
   known.insert(known.end(), {"True", "False", "and", "or", "not"});
   for (std::string& branch : branches_.names()) known.push_back(std::move(branch));
+  std::string hint = suggestion(text, known);
+  if (hint.empty() && branches_.find("Record_checksum") != nullptr)
+    hint =
+        "; MDF holds raw banks, with no tracks, vertices or clusters: the menu odin.toml shows what it has";
   throw ExpressionError(name.offset, fmt::format("unknown name '{}', in neither the menu nor {}{}", text,
-                                                 branches_.file_name(), suggestion(text, known)));
+                                                 branches_.file_name(), hint));
 }
 
 Value Checker::named_value(Token const& name) {

@@ -33,8 +33,8 @@ constexpr std::array signals{Signal{LhcbProcess::photon, 0.003F, 0, 0, 1500, {}}
                              Signal{LhcbProcess::w_to_muon, 0.001F, 80370, 0, 5000, {muon, neutrino}},
                              Signal{LhcbProcess::kaon_to_muon, 0.001F, kaon, 20, 400, {muon, neutrino}},
                              Signal{LhcbProcess::ks_to_pions, 0.004F, 497.611, 26.84F, 600, {pion, pion}},
-                             Signal{LhcbProcess::d_to_kaon_pion, 0.008F, 1864.83, 0.123F, 2200, {kaon, pion}},
-                             Signal{LhcbProcess::d_to_kaons, 0.003F, 1864.83, 0.123F, 2200, {kaon, kaon}},
+                             Signal{LhcbProcess::d_to_kaon_pion, 0.008F, 1864.83, 0.123F, 3500, {kaon, pion}},
+                             Signal{LhcbProcess::d_to_kaons, 0.003F, 1864.83, 0.123F, 3500, {kaon, kaon}},
                              Signal{LhcbProcess::jpsi_to_muons, 0.003F, 3096.9, 0, 1500, {muon, muon}},
                              Signal{LhcbProcess::light_to_muons, 0.002F, 800, 1, 1500, {muon, muon}}};
 
