@@ -1,5 +1,6 @@
 add_subdirectory(io)
 add_subdirectory(language)
+add_subdirectory(lhcb)
 add_subdirectory(outputs)
 
 find_package(nlohmann_json REQUIRED)
