@@ -75,7 +75,7 @@ void Binder::bind_object(ObjectDefinition const& object) {
          "an [[object]] has one variable, as in 'm in Muon', unless it has 'minimize' or 'maximize'");
   Expr const cut = condition(object.cut);
   if (object.score) {
-    auto const indices = best_indices(graph_, {loop, cut}, number(value(*object.score)), object.maximize);
+    auto const indices = best_indices(selection_, {loop, cut}, number(value(*object.score)), object.maximize);
     within(object.loop, [&] { checker_.define_object(name, loop, indices); });
   } else {
     Expr key = object.key ? number(value(*object.key)) : nullptr;
@@ -115,7 +115,7 @@ void Binder::bind_histogram(HistogramDefinition const& definition) {
   Loop const loop = histogram.loop;
   Expr const score = definition.score ? number(value(*definition.score)) : nullptr;
   if (score != nullptr && definition.loop) {
-    std::vector<Expr> const indices = best_indices(graph_, histogram, score, definition.maximize);
+    std::vector<Expr> const indices = best_indices(selection_, histogram, score, definition.maximize);
     checker_.pin_variables(indices);
     histogram.loop = {};
     histogram.passes = graph_.apply(Op::int_less_equal, graph_.integer(0), indices[0]);

@@ -127,18 +127,19 @@ TEST(Collections, OfABestCandidateHoldWhatALineWouldChoose) {
   Sample const sample(150, {0, 1, 1, 2, 2, 3, 4, 6, 17});
   sample.expect(object("X", "o in A", "maximize = 'o.x'"),
                 [](auto& a, auto&, auto&) { return a.empty() ? a : Items{sorted(a, -1)[0]}; });
-  sample.expect(object("S", "o in merge(A, B)", "descending = 'o.x'") +
-                    object("X", "p, q, r in combinations(S, 3)",
-                           "cut = '(p.id + r.id) % 3 > 0'\nminimize = 'abs(p.x + q.x + r.x - 7)'"),
-                [](auto& a, auto& b, auto&) {
-                  Items const s = sorted(a + b, -1);
-                  std::vector<Items> all;
-                  for (std::size_t p = 0; p < s.size(); ++p)
-                    for (std::size_t q = p + 1; q < s.size(); ++q)
-                      for (std::size_t r = q + 1; r < s.size(); ++r)
-                        if ((s[p].id + s[r].id) % 3 > 0) all.push_back({s[p], s[q], s[r]});
-                  return best(all, [](Items const& c) { return std::abs(c[0].x + c[1].x + c[2].x - 7); });
-                });
+  for (bool const is_sorted : {false, true})
+    sample.expect(object("S", "o in merge(A, B)", is_sorted ? "descending = 'o.x'" : "") +
+                      object("X", "p, q, r in combinations(S, 3)",
+                             "cut = '(p.id + r.id) % 3 > 0'\nminimize = 'abs(p.x + q.x + r.x - 7)'"),
+                  [=](auto& a, auto& b, auto&) {
+                    Items const s = is_sorted ? sorted(a + b, -1) : a + b;
+                    std::vector<Items> all;
+                    for (std::size_t p = 0; p < s.size(); ++p)
+                      for (std::size_t q = p + 1; q < s.size(); ++q)
+                        for (std::size_t r = q + 1; r < s.size(); ++r)
+                          if ((s[p].id + s[r].id) % 3 > 0) all.push_back({s[p], s[q], s[r]});
+                    return best(all, [](Items const& c) { return std::abs(c[0].x + c[1].x + c[2].x - 7); });
+                  });
   sample.expect(object("X", "p, q in product(B, A)", "maximize = 'p.x * q.x'"), [](auto& a, auto& b, auto&) {
     std::vector<Items> all;
     for (Item const& p : b)

@@ -7,10 +7,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <map>
-#include <numeric>
 
 namespace locus::trigger::test {
 namespace {
@@ -110,7 +110,7 @@ TEST(Odin, GivesTheScalersEveryVectorsDecisionAndCount) {
         evaluate(menu_of("[[line]]\nname = 'Hlt1TrackMVA'\n" + scale + " = " + count["factor"].dump()), {},
                  {banks(words, 7)})
             .passed[0];
-    EXPECT_EQ(std::accumulate(passed.begin(), passed.end(), std::uint64_t{0}), number(count["accepted"]))
+    EXPECT_EQ(std::count(passed.begin(), passed.end(), 1), count["accepted"].get<std::ptrdiff_t>())
         << count.dump();
   }
 }
