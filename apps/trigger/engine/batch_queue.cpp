@@ -3,6 +3,7 @@
 #include "engine/backend.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace locus::trigger {
@@ -25,7 +26,15 @@ std::vector<PlacedBatch> BatchQueue::read_round(std::vector<Batch>& batches) {
     if (!is_idle()) busy.push_back(&lane);
   }
   while (batches.size() < busy.size()) batches.emplace_back(request_, backend::batch_memory());
-  backend::on_host_threads(static_cast<int>(busy.size()), [&](int i) { read(*busy[i], batches[i]); });
+  // A batch that begins new pages takes twenty times as long as one that does not, so the threads that are
+  // done unpack their next pages rather than wait.
+  std::atomic<std::size_t> unread{busy.size()};
+  backend::on_host_threads(static_cast<int>(busy.size()), [&](int i) {
+    read(*busy[i], batches[i]);
+    --unread;
+    while (unread > 0 && busy[i]->reader.read_ahead()) {
+    }
+  });
 
   std::vector<PlacedBatch> round;
   for (Lane* lane : busy) {

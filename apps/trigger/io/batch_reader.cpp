@@ -96,4 +96,12 @@ void BatchReader::read(EntryRange entries, Batch& batch) {
   }
 }
 
+bool BatchReader::read_ahead() {
+  auto const in_hand = [](Column const& column) { return column.reader->reads_in_hand(); };
+  auto const neediest = std::ranges::min_element(columns_, {}, in_hand);
+  if (neediest == columns_.end() || std::isinf(in_hand(*neediest))) return false;
+  neediest->reader->read_ahead();
+  return true;
+}
+
 }  // namespace locus::trigger::io

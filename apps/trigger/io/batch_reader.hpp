@@ -20,6 +20,7 @@ class BatchReader final : public EventReader {
 
   void read(EntryRange entries, Batch& batch) override;
   bool can_seek() const override { return true; }
+  bool read_ahead() override;
 
  private:
   struct Lengths {

@@ -3,6 +3,7 @@
 #include <locus/trigger/event_file.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -31,6 +32,11 @@ class ColumnReader {
   /// a list's lengths alone. For a list it returns one more offset than there are entries, from any
   /// base, valid until other entries are read. Columns known to share lengths return one pointer.
   virtual std::int32_t const* read(EntryRange entries, Buffer* values) = 0;
+
+  /// For how many more reads like the last it has the values unpacked; infinite if it cannot unpack more yet.
+  virtual double reads_in_hand() { return HUGE_VAL; }
+  /// Unpacks more, if that was finite.
+  virtual void read_ahead() {}
 
   /// How a message names an entry that was just read.
   virtual std::string place(std::int64_t entry) const { return "entry " + std::to_string(entry); }

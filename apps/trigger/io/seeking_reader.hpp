@@ -28,6 +28,8 @@ class SeekingReader {
     next_ = entries.begin + batch.events;
   }
 
+  bool read_ahead() { return reader_->read_ahead(); }
+
  private:
   void open(EventFile const& file) {
     file_ = nullptr;

@@ -4,6 +4,7 @@
 
 #include "io/column_file.hpp"
 #include "io/root/rntuple_failure.hpp"
+#include "io/root/rntuple_field.hpp"
 #include "io/root/rntuple_leaves.hpp"
 #include "io/root/root_keys.hpp"
 #include "io/values.hpp"
@@ -45,39 +46,11 @@ struct OpenRNTuple {
   std::vector<ROOT::DescriptorId_t> clusters;
 };
 
-/// Reads runs of one field's values into memory of the caller's.
-class FieldBulk {
- public:
-  template <class T>
-  explicit FieldBulk(ROOT::RNTupleView<T> view)
-      : FieldBulk(std::make_shared<ROOT::RNTupleView<T>>(std::move(view))) {}
-
-  void read(ROOT::RNTupleLocalIndex first, std::size_t count, void* to) {
-    if (count == 0) return;
-    bulk_.AdoptBuffer(to, count);
-    bulk_.ReadBulk(first, nullptr, count);
-  }
-
- private:
-  template <class View>
-  explicit FieldBulk(std::shared_ptr<View> const& view) : view_(view), bulk_(view->CreateBulk()) {}
-
-  std::shared_ptr<void> view_;
-  ROOT::RFieldBase::RBulkValues bulk_;
-};
-
-// Counts are asked for by type: to make their field from its name, ROOT would start the interpreter.
-FieldBulk counts_of(ROOT::RNTupleReader& reader, ROOT::DescriptorId_t field, ValueType type) {
-  if (type == ValueType::uint32)
-    return FieldBulk(reader.GetView<ROOT::RNTupleCardinality<std::uint32_t>>(field));
-  return FieldBulk(reader.GetView<ROOT::RNTupleCardinality<std::uint64_t>>(field));
-}
-
 /// The offsets of a collection, read once for all the fields that share their column.
 class CollectionOffsets {
  public:
   CollectionOffsets(ROOT::RNTupleReader& reader, ROOT::DescriptorId_t field)
-      : ranges_(reader.GetCollectionView(field)), bulk_(counts_of(reader, field, ValueType::uint64)) {}
+      : bulk(reader, field, ValueType::uint64), ranges_(reader.GetCollectionView(field)) {}
 
   void read(ROOT::RNTupleLocalIndex first, std::size_t count) {
     if (first == first_ && count == sizes_.size()) return;
@@ -91,7 +64,7 @@ class CollectionOffsets {
     first_ = {};
     sizes_.resize(count);
     offsets.resize(count + 1);
-    bulk_.read(first, count, sizes_.data());
+    bulk.read(first, count, sizes_.data());
     std::uint64_t total = 0;
     std::uint64_t all_bits = 0;
     for (std::size_t i = 0; i < count; ++i) {
@@ -106,10 +79,10 @@ class CollectionOffsets {
 
   std::uint64_t first_element = 0;
   std::vector<std::int32_t> offsets;
+  FieldBulk bulk;
 
  private:
   ROOT::RNTupleCollectionView ranges_;
-  FieldBulk bulk_;
   ROOT::RNTupleLocalIndex first_;
   std::vector<std::uint64_t> sizes_;
 };
@@ -121,8 +94,7 @@ class RNTupleColumn final : public ColumnReader {
       : open_(std::move(open)),
         leaf_(leaf),
         collection_(std::move(collection)),
-        bulk_(leaf.is_count ? counts_of(*open_->reader, leaf.field, leaf.branch.type)
-                            : FieldBulk(open_->reader->GetView<void>(leaf.field))) {}
+        bulk_(*open_->reader, leaf.field, leaf.is_count ? std::optional(leaf.branch.type) : std::nullopt) {}
 
   std::int64_t unit_end(std::int64_t entry) override { return open_->cuts[unit_of(open_->cuts, entry) + 1]; }
 
@@ -147,7 +119,15 @@ class RNTupleColumn final : public ColumnReader {
     });
   }
 
+  double reads_in_hand() override { return neediest().reads_in_hand(); }
+  void read_ahead() override { neediest().read_ahead(); }
+
  private:
+  FieldBulk& neediest() {
+    return collection_ && collection_->bulk.reads_in_hand() < bulk_.reads_in_hand() ? collection_->bulk
+                                                                                    : bulk_;
+  }
+
   std::shared_ptr<OpenRNTuple> open_;
   RNTupleLeaf leaf_;
   std::shared_ptr<CollectionOffsets> collection_;

@@ -32,6 +32,9 @@ class EventReader {
 
   /// Whether `read` takes any range of the file's entries.
   virtual bool can_seek() const { return false; }
+  /// For a thread that would else wait: does about a millisecond of the next calls' work. False if there is
+  /// none.
+  virtual bool read_ahead() { return false; }
 };
 
 /// What a file holds. It keeps no file open, so a run may hold thousands.
