@@ -1,6 +1,7 @@
 #include "output/decision_file.hpp"
 
 #include "menu/identity.hpp"
+#include "menu/weight.hpp"
 
 #include <algorithm>
 #include <set>
@@ -81,7 +82,7 @@ OutputNeeds DecisionFile::needs() const {
   OutputNeeds needs;
   needs.every_event = needs.passes = true;
   for (Number const& number : identity_) needs.values.push_back(number.expression);
-  if (menu_.weight) needs.values.push_back(*menu_.weight);
+  needs.values.push_back(weight_value(menu_));
   return needs;
 }
 
@@ -97,12 +98,7 @@ void DecisionFile::write(OutputEvents const& events) {
   for (std::size_t k = 0; k < identity_.size(); ++k)
     fill(count, [&](std::size_t i) { return events.values[k][i].as<Int>(); });
   fill(count, [&](std::size_t i) { return events.input_position + events.entries[i]; });
-  fill(count, [&](std::size_t i) {
-    if (!menu_.weight) return Float{1};
-    Word const weight = events.values.back()[i];
-    return events.value_types.back() == Type::floating ? weight.as<Float>()
-                                                       : static_cast<Float>(weight.as<Int>());
-  });
+  fill(count, [&](std::size_t i) { return events.values.back()[i].as<Float>(); });
 
   std::vector<bool*> passed(menu_.lines.size());
   for (bool*& line : passed) std::fill_n(line = (column++)->values.resize<bool>(count), count, false);

@@ -1,5 +1,7 @@
 #include "study/counter.hpp"
 
+#include "menu/weight.hpp"
+
 #include "report/exact_weights.hpp"
 
 #include <locus/trigger/error.hpp>
@@ -18,13 +20,11 @@ constexpr double largest_weight = 1e100;
 }  // namespace
 
 Weighing::Weighing(MenuDefinition& menu, std::vector<Input> const& all_inputs) : inputs(&all_inputs) {
-  // Events outside the good luminosity blocks count for nothing, also in the whole that a rate is a share of.
   if (menu.good_lumi && !menu.weight) menu.weight = {"1", nowhere};
   if (!menu.weight) return;
   value = static_cast<int>(menu.values.size());
   expression = menu.weight->value;
-  // As a float, it is NaN where it is undefined.
-  menu.values.push_back({"(" + expression + "\n) * 1.0 if good_lumi() else 0.0", nowhere});
+  menu.values.push_back(weight_value(menu));
 }
 
 void Tally::join(Tally const& other) {
