@@ -5,7 +5,6 @@
 #include <locus/trigger/error.hpp>
 
 #include "io/mdf/checksum.hpp"
-#include "io/values.hpp"
 
 namespace locus::trigger::io::mdf {
 namespace {
@@ -46,9 +45,13 @@ RecordReader::RecordReader(BlockIndex const& index) : index_(index), file_(index
 
 void RecordReader::clear() {
   block_ = -1;
-  bytes_.resize<char>(0);
   records_.clear();
   places_.clear();
+}
+
+char* RecordReader::room_for(std::int64_t bytes) {
+  if (std::ssize(bytes_) < bytes) bytes_.resize(bytes);
+  return bytes_.data();
 }
 
 void RecordReader::load_block(int block) {
@@ -56,7 +59,7 @@ void RecordReader::load_block(int block) {
   RecordPlace place{index_.entries[block], index_.bytes[block]};
   std::int64_t const end = index_.bytes[block + 1];
   try {
-    char* next = bytes_.resize<char>(end - place.byte);
+    char* next = room_for(end - place.byte);
     file_.read(place.byte, end - place.byte, next);
     while (place.byte < end) {
       std::uint32_t const size = checked_header(next, end - place.byte).size();
@@ -83,15 +86,15 @@ void RecordReader::load_some(std::int64_t const* first, std::int64_t const* last
         walk_.place = {index_.entries[block], index_.bytes[block]};
       while (walk_.place.entry < *first) walk_.step();
       places_.push_back(walk_.place);
-      std::int64_t const size = walk_.step();
-      walk_.copy_last(append<char>(bytes_, size));
-      ends.push_back(ends.back() + size);
+      std::int64_t const begin = ends.back();
+      ends.push_back(begin + walk_.step());
+      walk_.copy_last(room_for(ends.back()) + begin);
     }
   } catch (Failure const& failure) {
     refuse(walk_.place, failure);
   }
   for (std::size_t i = 1; i < ends.size(); ++i)
-    records_.emplace_back(bytes_.data<char>() + ends[i - 1], ends[i] - ends[i - 1]);
+    records_.emplace_back(bytes_.data() + ends[i - 1], ends[i] - ends[i - 1]);
   verify();
 }
 

@@ -63,6 +63,7 @@ class RecordReader {
   void load_block(int block);
   void load_some(std::int64_t const* first, std::int64_t const* last);
   void clear();
+  char* room_for(std::int64_t bytes);
   void verify();
   [[noreturn]] void refuse(RecordPlace place, Failure const& failure) const;
 
@@ -70,7 +71,8 @@ class RecordReader {
   InputFile file_;
   HeaderWalk walk_{file_};
   int block_ = -1;
-  Buffer bytes_{std::pmr::get_default_resource()};
+  /// Not a Buffer: glibc seldom reuses large aligned blocks, so a reader for each file would fill the heap.
+  std::vector<char> bytes_;
   std::vector<std::string_view> records_;
   std::vector<RecordPlace> places_;
   std::vector<std::string_view> summed_;
