@@ -36,6 +36,11 @@ void check_command(MenuArguments const& arguments, std::vector<std::string> cons
     print_names(names);
   }
   for (auto const& [name, file] : open_inputs(menu, files)) {
+    if (file->events() == 0 && file->schema().empty()) {
+      menu.check();
+      std::cout << fmt::format("{}: {}, fit for {}, which is empty.\n", arguments.path, lines, name);
+      continue;
+    }
     std::vector<std::string> const branches = menu.check(file->schema(), name);
     std::cout << fmt::format("{}: {}, fit for {}. It reads {} of {} branches:\n", arguments.path, lines, name,
                              branches.size(), file->schema().size());

@@ -102,7 +102,9 @@ void Binder::bind_line(LineDefinition const& definition) {
   // The postscaler looks at the event alone, so it can as well come before the cuts.
   Expr const prescaler = scaler(name + "_pre", definition.prescale);
   bind_candidates(definition, graph_.both(prescaler, scaler(name + "_post", definition.postscale)), line);
-  if (definition.score) line.score = number(value(*definition.score));
+  // A functor's scores are computed as soon as they are named.
+  if (definition.score && (definition.wants_winners || !definition.compiled))
+    line.score = number(value(*definition.score));
   checker_.leave(line.loop);
   checker_.define_line(definition.name.value, line);
   selection_.lines.push_back(std::move(line));

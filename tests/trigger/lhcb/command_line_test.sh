@@ -11,6 +11,8 @@ expect 2 err "atlas" generate events.jsonl --detector atlas
 expect 2 err "run MENU FILE --output events.mdf" generate events.mdf --detector lhcb
 expect 0 err "3000 events" generate events.jsonl --detector LHCb --events 3000 --busyness 0.2
 expect 0 out "Hlt1D2KPi" run "$menus/hlt1.toml" events.jsonl --output accepted.mdf
+: >empty.mdf
+expect 0 out "which is empty" check "$menus/hlt1.toml" empty.mdf
 expect 0 out "LHCb MDF" describe accepted.mdf
 expect 2 err "MDF holds raw banks" run "$menus/hlt1.toml" accepted.mdf
 expect 2 err "--replace-reports" run "$menus/odin.toml" accepted.mdf --output again.mdf

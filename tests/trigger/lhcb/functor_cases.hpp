@@ -75,6 +75,7 @@ TEST(FunctorLine, EqualsItsTomlFormOverTwoInputsInAnyBatches) {
       EXPECT_EQ(best_text(result.lines[i]), best_text(expected.lines[i])) << i;
     }
   }
+  EXPECT_EQ(trigger::run(compiled, inputs).lines.at(1).candidates, expected.lines[1].candidates);
   EXPECT_EQ(compiled.check(), (std::vector<std::string>{"at", "event"}));
 }
 

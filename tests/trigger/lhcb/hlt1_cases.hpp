@@ -31,7 +31,7 @@ class Hlt1 : public FileTest {
       if (line.find("scale = ") == std::string::npos)
         kept += line + '\n';
       else
-        scalers += name + ' ' + line + "; ";
+        scalers.append(name).append(" ").append(line).append("; ");
     }
     return Menu::from_text(kept);
   }
