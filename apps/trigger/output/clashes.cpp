@@ -8,6 +8,7 @@
 
 #include <sys/stat.h>
 
+#include <filesystem>
 #include <map>
 #include <tuple>
 
@@ -40,6 +41,7 @@ std::vector<std::string> paths_written(RunOptions const& options) {
 
 std::vector<std::string> paths_read(MenuDefinition const& menu, std::vector<Input> const& inputs) {
   std::vector<std::string> paths{menu.source.name()};
+  if (menu.good_lumi) paths.push_back(std::filesystem::path(paths[0]).parent_path() / menu.good_lumi->file);
   for (Input const& input : inputs) paths.push_back(input.name);
   return paths;
 }
