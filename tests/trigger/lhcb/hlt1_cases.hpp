@@ -51,30 +51,37 @@ class Hlt1 : public FileTest {
     return names;
   }
 
+  /// Returns the events that pass each line.
+  std::map<std::string, std::vector<std::int64_t>> expect_plain_loops(trigger::Input const& input,
+                                                                      Table const& table) {
+    std::map<std::string, std::vector<std::int64_t>> events;
+    std::map<std::string, std::int64_t> candidates;
+    for (std::int64_t entry = 0; entry < input.file->events(); ++entry)
+      for (auto const& [line, count] : Hlt1Reference(table, entry).candidates) {
+        if (count > 0) events["Hlt1" + line].push_back(entry);
+        candidates["Hlt1" + line] += count;
+      }
+
+    auto const result = run_best(unscaled(), {input});
+    EXPECT_EQ(result.lines.size(), 20U);
+    EXPECT_EQ(result.lines.at(0).name, "Hlt1SingleCaloCluster");
+    for (auto const& line : result.lines) {
+      std::vector<std::int64_t> passed;
+      for (auto const& best : line.best) passed.push_back(best.position);
+      EXPECT_EQ(passed, events[line.name]) << line.name;
+      EXPECT_EQ(line.candidates, candidates[line.name]) << line.name;
+    }
+    return events;
+  }
+
   std::string scalers;
 };
 
 TEST_F(Hlt1, EveryLineEqualsPlainLoopsAndFindsItsSignal) {
   trigger::Input const input = lhcb_events(12'000);
   Table const table = read_table(*input.file, all_columns(*input.file));
-  std::map<std::string, std::vector<std::int64_t>> events;
-  std::map<std::string, std::int64_t> candidates;
-  for (std::int64_t entry = 0; entry < input.file->events(); ++entry)
-    for (auto const& [line, count] : Hlt1Reference(table, entry).candidates) {
-      if (count > 0) events["Hlt1" + line].push_back(entry);
-      candidates["Hlt1" + line] += count;
-    }
-
-  auto const result = run_best(unscaled(), {input});
-  ASSERT_EQ(result.lines.size(), 20U);
-  EXPECT_EQ(result.lines[0].name, "Hlt1SingleCaloCluster");
-  for (auto const& line : result.lines) {
-    std::vector<std::int64_t> passed;
-    for (auto const& best : line.best) passed.push_back(best.position);
-    EXPECT_FALSE(passed.empty()) << line.name;
-    EXPECT_EQ(passed, events[line.name]) << line.name;
-    EXPECT_EQ(line.candidates, candidates[line.name]) << line.name;
-  }
+  auto events = expect_plain_loops(input, table);
+  for (std::string const& line : shipped().line_names()) EXPECT_FALSE(events[line].empty()) << line;
   EXPECT_EQ(
       scalers,
       "NoBeam postscale = 1e-3; BeamOne postscale = 1e-3; BeamTwo postscale = 1e-3; BothBeams postscale = "
@@ -92,6 +99,41 @@ TEST_F(Hlt1, EveryLineEqualsPlainLoopsAndFindsItsSignal) {
         std::count_if(passed.begin(), passed.end(), [&](auto entry) { return truth[entry] == process; });
     EXPECT_GT(5 * found, std::count(truth.begin(), truth.end(), process)) << finders[i];
   }
+}
+
+// Generated signal lies far inside most cuts, and would pass a wrong threshold too.
+TEST_F(Hlt1, EveryLineEqualsPlainLoopsOnSignalScatteredAcrossTheCuts) {
+  trigger::Input const input = lhcb_events(20'000, 0);
+  Table const table = read_table(*input.file, all_columns(*input.file));
+  std::vector<std::size_t> entries;
+  for (std::size_t entry = 0; entry < 20'000; ++entry)
+    if (table.at("Truth_process")[entry][0] != 0) entries.insert(entries.end(), 40, entry);
+
+  std::mt19937 random(7);
+  MemoryEvents branches(static_cast<std::int64_t>(entries.size()));
+  for (trigger::Branch const& branch : input.file->schema()) {
+    bool const is_float = branch.type == trigger::ValueType::float32;
+    std::vector<double> values;
+    std::vector<std::size_t> offsets{0};
+    Rows const& rows = table.at(branch.name);
+    for (std::size_t const entry : entries) {
+      for (long double const value : rows[entry]) {
+        bool const moves = is_float && random() % 8 == 0;
+        double const factor = moves ? std::exp(static_cast<double>(random() % 1000) / 100 - 5) : 1;
+        values.push_back(static_cast<double>(value) * factor);
+      }
+      offsets.push_back(values.size());
+    }
+    if (is_float) {
+      branches.add(branch.name, values, offsets);
+    } else {
+      std::vector<std::int64_t> const integers(values.begin(), values.end());
+      branch.is_list ? branches.add(branch.name, integers, offsets) : branches.add(branch.name, integers);
+    }
+  }
+  trigger::Input const scattered = branches.finish();
+  auto events = expect_plain_loops(scattered, read_table(*scattered.file, all_columns(*scattered.file)));
+  EXPECT_GT(events["Hlt1D2KK"].size(), 50U);
 }
 
 TEST_F(Hlt1, TrackLinesAtTheirEdges) {
