@@ -7,13 +7,14 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 namespace locus::trigger {
 namespace {
 
 constexpr int row_bits = 256;
 // The rows of so many words' events stay in the cache.
-constexpr int block_words = 256;
+constexpr int block_words = 512;
 
 // Writes the rows of the events in `words` words from `first` on, for up to 256 lines.
 LOCUS_ALSO_FOR_AVX2 void transpose(Bits const* lines, int count, int first, int words, std::uint64_t* rows) {
@@ -65,18 +66,25 @@ LOCUS_ALSO_FOR_AVX2 void add_rows(std::uint64_t const* rows, int const* events, 
   }
 }
 
-// Writes the events in the order of the bits, and up to 8 numbers after them. Returns how many.
+// Returns how many it wrote, in no order. The processor cannot foresee where a word's bits end, so each sweep
+// takes one bit from every word that has any left.
 LOCUS_ALSO_FOR_AVX2 int list_events(Bits bits, int words, int* events) {
-  int size = 0;
-  for (int word = 0; word < words; ++word) {
-    std::uint64_t rest = bits[word];
-    int* next = events + size;
-    size += __builtin_popcountll(rest);
-    // Several at a time, since the processor cannot foresee where a word's bits end.
-    for (; rest != 0; next += 8)
-      for (int k = 0; k < 8; ++k, rest &= rest - 1)
-        next[k] = 64 * word + __builtin_ctzll(rest | std::uint64_t{1} << 63U);
-  }
+  std::uint64_t rests[block_words];
+  int firsts[block_words];
+  int left = 0, size = 0;
+  auto const keep = [&](std::uint64_t rest, int first) {
+    rests[left] = rest;
+    firsts[left] = first;
+    left += rest != 0 ? 1 : 0;
+  };
+  for (int word = 0; word < words; ++word) keep(bits[word], 64 * word);
+  while (int const sweep = std::exchange(left, 0))
+    for (int i = 0; i < sweep; ++i) {
+      std::uint64_t const rest = rests[i];
+      int const first = firsts[i];
+      events[size++] = first + __builtin_ctzll(rest);
+      keep(rest & (rest - 1), first);
+    }
   return size;
 }
 
@@ -104,7 +112,7 @@ void Overlaps::add(std::vector<Bits> const& lines, std::vector<std::int64_t> con
   if (compared == firing) return;
 
   rows_.resize(std::size_t{4} * 64 * block_words);
-  events_.resize(64 * block_words + 8);
+  events_.resize(std::size_t{64} * block_words);
   for (int first = 0; first < words; first += block_words)
     for (int leftmost = 0; leftmost < firing - 1; leftmost += row_bits) {
       int const block = std::min(block_words, words - first);
