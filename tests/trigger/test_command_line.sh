@@ -18,7 +18,7 @@ TOML
 printf '{"P_x": [1, 3, 4.5]}\n{"P_x": [2]}\n' >events.jsonl
 
 expect 0 out 'Über "x"' run menu.toml events.jsonl
-grep -qE '^Any line +1 +50.000%$' out || fail "the table has no total"
+grep -qE '^Any line +1 +50.000% +35.355%$' out || fail "the table has no total"
 [[ ! -s err ]] || fail "a run off a terminal writes to standard error"
 expect 0 out 'event 0: [2], score 4.5' run menu.toml events.jsonl --best
 

@@ -40,7 +40,8 @@ class DefinitionReader : TomlReader {
     for (auto const* field : tables("field")) read_field(*field);
     for (auto const* object : tables("object")) read_object(*object);
     for (auto const* line : tables("line")) read_line(*line);
-    for (auto const* histogram : tables("histogram")) read_histogram(*histogram);
+    for (auto const* histogram : tables("histogram")) read_histogram(*histogram, false);
+    for (auto const* efficiency : tables("efficiency")) read_histogram(*efficiency, true);
     read_study_tables(*this, menu_);
     read_routing_bits(*this);
   }
@@ -158,16 +159,18 @@ class DefinitionReader : TomlReader {
                            scale(line, "postscale")});
   }
 
-  void read_histogram(toml::table const& histogram) {
-    Text name = begin_named(histogram, "histogram",
-                            {"name", "when", "for", "cut", "minimize", "maximize", "value", "bins", "edges"},
-                            histogram_names_);
+  void read_histogram(toml::table const& histogram, bool is_efficiency) {
+    std::vector<std::string> keys{"name",     "when",  "for",  "cut",  "minimize",
+                                  "maximize", "value", "bins", "edges"};
+    if (is_efficiency) keys.emplace_back("line");
+    Text name = begin_named(histogram, is_efficiency ? "efficiency" : "histogram", keys, histogram_names_);
     auto const [score, maximize] = either(histogram, "minimize", "maximize");
     menu_.histograms.push_back({std::move(name), optional_text(histogram, "when"),
                                 optional_text(histogram, "for"), optional_text(histogram, "cut"),
                                 required_text(histogram, "value"), read_edges(*this, histogram), score,
                                 maximize});
-    bins_ += menu_.histograms.back().edges.size() - 1;
+    if (is_efficiency) add_efficiency(required_text(histogram, "line"), menu_);
+    bins_ += (menu_.histograms.back().edges.size() - 1) * (is_efficiency ? 2 : 1);
     if (bins_ > most_bins_of_a_menu)
       fail(histogram.source(),
            fmt::format("the histograms have more than {} bins in all", most_bins_of_a_menu));

@@ -1,6 +1,5 @@
 #include "menu/study_tables.hpp"
 
-#include "menu/binning.hpp"
 #include "menu/definition.hpp"
 #include "menu/lexer.hpp"
 #include "menu/suggest.hpp"
@@ -60,24 +59,15 @@ Scan read_scan(TomlReader const& reader, toml::table const& table, MenuDefinitio
   return parsed(reader, table, [&](std::string const& /*text*/) { return checked_scan(scan, menu); });
 }
 
-void read_efficiency(TomlReader& reader, toml::table const& table, std::set<std::string>& names,
-                     MenuDefinition& menu) {
-  HistogramDefinition histogram{
-      reader.begin_named(table, "efficiency",
-                         {"name", "line", "when", "for", "cut", "value", "bins", "edges"}, names),
-      reader.optional_text(table, "when"),
-      reader.optional_text(table, "for"),
-      reader.optional_text(table, "cut"),
-      reader.required_text(table, "value"),
-      read_edges(reader, table)};
-  Text const& line = menu.studies.efficiency_lines.emplace_back(reader.required_text(table, "line"));
-  menu.histograms.push_back(histogram);
-  std::string const reference = histogram.when ? "(" + histogram.when->value + "\n) and " : "";
-  histogram.when = Text{reference + "passes(" + string_literal(line.value) + ")", nowhere};
-  menu.histograms.push_back(std::move(histogram));
-}
-
 }  // namespace
+
+void add_efficiency(Text const& line, MenuDefinition& menu) {
+  menu.studies.efficiency_lines.push_back(line);
+  HistogramDefinition passed = menu.histograms.back();
+  std::string const reference = passed.when ? "(" + passed.when->value + "\n) and " : "";
+  passed.when = Text{reference + "passes(" + string_literal(line.value) + ")", nowhere};
+  menu.histograms.push_back(std::move(passed));
+}
 
 void read_study_tables(TomlReader& reader, MenuDefinition& menu) {
   StudyTables& studies = menu.studies;
@@ -86,19 +76,9 @@ void read_study_tables(TomlReader& reader, MenuDefinition& menu) {
     studies.input_rate = parsed(reader, *input->get("rate"), parse_rate);
   for (toml::table const* table : reader.tables("scan"))
     studies.scans.push_back(read_scan(reader, *table, menu));
-  std::set<std::string> streams, efficiencies;
+  std::set<std::string> streams;
   for (toml::table const* table : reader.tables("stream"))
     studies.streams.push_back(read_stream(reader, *table, streams));
-  std::size_t bins = 0;
-  for (HistogramDefinition const& histogram : menu.histograms) bins += histogram.edges.size() - 1;
-  for (toml::table const* table : reader.tables("efficiency")) {
-    read_efficiency(reader, *table, efficiencies, menu);
-    bins += 2 * (menu.histograms.back().edges.size() - 1);
-    if (bins > most_bins_of_a_menu)
-      reader.fail(table->source(),
-                  fmt::format("the histograms, two for each efficiency, have more than {} bins",
-                              most_bins_of_a_menu));
-  }
 }
 
 void check_study_tables(MenuDefinition const& menu) {

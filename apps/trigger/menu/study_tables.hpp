@@ -31,7 +31,10 @@ struct StudyTables {
   std::map<std::string, std::string> constants{};
 };
 
-/// Comes after the constants and the histograms.
+/// Makes the last histogram the total of an efficiency, and adds that of what `line` passes.
+void add_efficiency(Text const& line, MenuDefinition& menu);
+
+/// Reads the other tables. Comes after the constants.
 void read_study_tables(TomlReader& reader, MenuDefinition& menu);
 
 /// Throws an Error if a stream or an efficiency names no line. A program may add lines after the file is

@@ -1,6 +1,7 @@
 #include <locus/trigger/result.hpp>
 
 #include "report/budget.hpp"
+#include "report/json_inquiry_keys.hpp"
 #include "report/json_keys.hpp"
 #include "report/json_text.hpp"
 
@@ -22,11 +23,12 @@ class JsonWriter {
   JsonWriter(Result const& result, std::function<void(std::string_view)> const& write)
       : result_(result), write_(write), has_rates_(result.menu || result.input_rate > 0) {}
 
-  void write() {
+  template <class Document>
+  void write(Document const& document) {
     put("{");
     // What was read from version 1, and has gained nothing, stays as it was.
     key("format_version", std::int64_t{has_rates_ ? format_version : 1});
-    keys(*this, const_cast<Result&>(result_));
+    keys(*this, const_cast<Document&>(document));
     put("}\n");
     write_({text_.data(), text_.size()});
   }
@@ -93,7 +95,7 @@ class JsonWriter {
       for (int k = 0; k < line.objects; ++k)
         fmt::format_to(end(), FMT_COMPILE("{}{}"), k > 0 ? "," : "", row.index[k]);
       put("],");
-      value(row.score);
+      value(std::isinf(row.score) ? std::nan("") : row.score);
       put("]");
     }
     put("]");
@@ -134,7 +136,8 @@ class JsonWriter {
   void value(std::string const& text) { put(json_string(text)); }
 
   void value(double number) {
-    if (!std::isfinite(number)) return put("null");
+    if (std::isnan(number)) return put("null");
+    if (std::isinf(number)) return put(number > 0 ? R"("inf")" : R"("-inf")");
     fmt::format_to(end(), FMT_COMPILE("{}"), number);
     if (number == std::trunc(number) && std::fabs(number) < 1e15) put(".0");
   }
@@ -180,7 +183,17 @@ class JsonWriter {
 }  // namespace
 
 void write_json(Result const& result, std::function<void(std::string_view)> const& write) {
-  JsonWriter(result, write).write();
+  JsonWriter(result, write).write(result);
+}
+
+void write_json(Comparison const& comparison, std::function<void(std::string_view)> const& write) {
+  Result const totals{comparison.all.events, 0,           false, {}, comparison.all.weights, {},
+                      comparison.input_rate, MenuRecord{}};
+  JsonWriter(totals, write).write(comparison);
+}
+
+void write_json(Explanation const& explanation, std::function<void(std::string_view)> const& write) {
+  JsonWriter({0, 0, false, {}, {}, {}, 0, MenuRecord{}}, write).write(explanation);
 }
 
 }  // namespace locus::trigger

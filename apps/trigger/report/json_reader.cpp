@@ -107,8 +107,8 @@ class JsonReader {
   }
 
   void value(Node const& node, double& number) {
-    expect(node.IsNumber(), "a number");
-    number = node.GetDouble();
+    expect(node.IsNumber() || node == "inf" || node == "-inf", "a number");
+    number = node.IsNumber() ? node.GetDouble() : node == "inf" ? HUGE_VAL : -HUGE_VAL;
   }
 
   void value(Node const& node, std::string& text) {

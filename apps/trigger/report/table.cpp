@@ -1,5 +1,6 @@
-#include <locus/trigger/result.hpp>
+#include <locus/trigger/report.hpp>
 
+#include "report/grids.hpp"
 #include "report/printable.hpp"
 
 #include <fmt/format.h>
@@ -19,31 +20,87 @@ void write_rows(LineResult const& line, std::ostream& out) {
   }
 }
 
+void write_section(std::string const& title, Grid const& grid, std::ostream& out) {
+  out << '\n' << printable(title) << '\n';
+  write_grid(grid, out, 2);
+}
+
+void write_scan(ScanResult const& scan, Result const& result, std::ostream& out) {
+  constexpr std::ptrdiff_t columns = 4;
+  std::vector<ScanCurve> const curves = curves_of(scan);
+  for (auto first = curves.begin(); first != curves.end();) {
+    auto const end = first + std::min(columns, curves.end() - first);
+    write_section("Scan of " + scan.constant, scan_grid(scan, {first, end}, result), out);
+    first = end;
+  }
+  if (!scan.budget) return;
+  Grid thresholds{{"", ""}, {true, true}, {}};
+  for (ScanCurve const& curve : curves)
+    thresholds.rows.push_back({curve.line, threshold_text(scan, curve, result)});
+  write_section("Within a budget of " + budget_text(scan, result), thresholds, out);
+}
+
 }  // namespace
 
 void write_table(Result const& result, std::ostream& out) {
-  std::string const any_line = "Any line";
-  std::size_t width = any_line.size();
-  for (LineResult const& line : result.lines) width = std::max(width, line.name.size());
+  Grid lines = lines_grid(result);
+  lines.rows.emplace(lines.rows.end() - 1);
+  lines.rows.push_back({"Events", fmt::to_string(result.events)});
+  if (result.input_rate > 0)
+    lines.rows.back().insert(lines.rows.back().end(), {"", hertz(result.input_rate)});
+  write_grid(lines, out);
+  if (result.weights)
+    out << fmt::format("Shares and rates are of weights, whose sum is {:g}.\n", result.all().sum());
 
-  auto const row = [&](std::string const& name, auto const& passed, auto const& share,
-                       auto const& candidates) {
-    std::string text =
-        fmt::format("{:<{}} {:>12} {:>10} {:>14}", printable(name), width, passed, share, candidates);
-    out << text.erase(text.find_last_not_of(' ') + 1) << '\n';
-  };
-  auto const share = [&](std::int64_t passed) -> std::string {
-    if (result.events == 0) return "-";
-    double const percent = 100 * static_cast<double>(passed) / static_cast<double>(result.events);
-    return percent > 0 && percent < 0.001 ? fmt::format("{:.1e}%", percent) : fmt::format("{:.3f}%", percent);
-  };
+  for (Grid const& grid : {streams_grid(result), histograms_grid(result), cost_grid(result)})
+    if (!grid.rows.empty()) write_grid(grid, out << '\n');
+  for (ScanResult const& scan : result.scans) write_scan(scan, result, out);
+  for (EfficiencyResult const& efficiency : result.efficiencies)
+    write_section(
+        fmt::format("Efficiency {}, of {}, with 68.3% intervals", efficiency.total.name, efficiency.line),
+        efficiency_grid(efficiency), out);
+  for (CutFlow const& flow : result.cut_flows)
+    write_section((flow.is_object ? "Cut flow of object " : "Cut flow of ") + flow.name,
+                  cut_flow_grid(flow, result), out);
+}
 
-  row("Line", "Passed", "Share", "Candidates");
+void write_overlaps(Result const& result, std::ostream& out) {
+  constexpr std::size_t columns = 10;
+  std::size_t const lines = result.lines.size();
+  if (lines == 0 || result.lines.front().overlaps.empty()) {
+    out << "\nThere are no overlaps in a result of format version 1, or of more than 2048 lines.\n";
+    return;
+  }
+  for (std::size_t first = 0; first < lines; first += columns) {
+    std::size_t const end = std::min(first + columns, lines);
+    Grid grid{{"", ""}, {false, true}, {}};
+    for (std::size_t column = first; column < end; ++column) grid.column(fmt::format("#{}", column + 1));
+    for (std::size_t row = first; row < lines; ++row) {
+      grid.rows.push_back({fmt::format("#{}", row + 1), result.lines[row].name});
+      for (std::size_t column = first; column < std::min(end, row + 1); ++column)
+        grid.rows.back().push_back(fmt::to_string(result.lines[row].overlaps[column]));
+    }
+    write_section("Events that pass both lines", grid, out);
+  }
+}
+
+void write_findings(Result const& result, std::ostream& out) {
+  Grid grid{{"", ""}, {true, true}, {}};
   for (LineResult const& line : result.lines)
-    row(line.name, line.passed, share(line.passed), line.candidates);
-  out << '\n';
-  row(any_line, result.accepted, share(result.accepted), "");
-  row("Events", result.events, "", "");
+    if (std::string const remark = remark_on(line, result); !remark.empty())
+      grid.rows.push_back({"line " + line.name, remark});
+  for (CutFlow const& flow : result.cut_flows)
+    for (CutFlowStep const& step : flow.steps)
+      if (step.undefined_events > 0)
+        grid.rows.push_back({(flow.is_object ? "object " : "line ") + flow.name,
+                             fmt::format("{} {} is undefined in {} of them", step.key, one_line(step.text),
+                                         step.undefined_events)});
+  out << fmt::format("In {} events{}\n", result.events,
+                     !grid.rows.empty() ? ":"
+                     : result.events == 0
+                         ? ", nothing can be told."
+                         : ", each line passes some and fails some, and nothing is undefined.");
+  write_grid(grid, out, 2);
 }
 
 void write_best(Result const& result, std::ostream& out) {

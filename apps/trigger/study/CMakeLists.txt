@@ -1,8 +1,14 @@
 target_sources(locus_trigger_driver PRIVATE
   best_rows.cpp
   bitmaps.cpp
+  compare.cpp
   counter.cpp
   cut_flows.cpp
+  event_probe.cpp
+  explain.cpp
+  line_inquiry.cpp
+  mentions.cpp
+  operands.cpp
   overlaps.cpp
   scans.cpp
   steps.cpp

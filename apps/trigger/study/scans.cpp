@@ -1,7 +1,7 @@
 #include "study/scans.hpp"
 
 #include "menu/selection.hpp"
-#include "study/seeds.hpp"
+#include "study/mentions.hpp"
 
 #include <locus/trigger/error.hpp>
 
@@ -19,9 +19,13 @@ constexpr std::size_t most_copies = 100000;
 // Without the constant, its name is an unknown of the file. Equal expressions are one node, so the lines that
 // stay the same then do not depend on it, by whatever way. No file has a say, so all jobs find the same.
 std::vector<bool> lines_that_use(std::string const& constant, MenuDefinition const& menu) {
-  std::vector<MenuDefinition> both(2, menu);
+  std::vector<MenuDefinition> both(2, decisions_of(menu));
+  for (MenuDefinition& copy : both) copy.values = {menu.weight.value_or(Text{"1", nowhere})};
   both.back().constants.erase(constant);
   Selection const selection = bind_menus(both);
+  if (selection.values[0].expr != selection.values[1].expr)
+    throw Error(
+        fmt::format("scan of {}: the weight depends on it; make a run with --set for each value", constant));
   std::vector<bool> uses;
   for (std::size_t line = 0; line < menu.lines.size(); ++line) {
     SelectedLine const &with = selection.lines[line], &without = selection.lines[menu.lines.size() + line];
@@ -66,8 +70,8 @@ std::vector<Scan> scans_of(MenuDefinition const& menu, StudyOptions const& optio
 
 ScanStudy::ScanStudy(Scan scan, Menus& menus, Tallies& tallies) : scan_(std::move(scan)) {
   MenuDefinition copy = decisions_of(menus.all.front());
-  std::vector<bool> const changes = lines_that_use(scan_.constant, copy);
-  std::vector<bool> const is_needed = with_seeds(copy, changes);
+  std::vector<bool> const changes = lines_that_use(scan_.constant, menus.all.front());
+  Mentions const mentions(copy, changes);
   std::vector<int> unchanged, changed;
   std::vector<LineDefinition> const lines = std::exchange(copy.lines, {});
   for (std::size_t line = 0; line < lines.size(); ++line) {
@@ -77,7 +81,7 @@ ScanStudy::ScanStudy(Scan scan, Menus& menus, Tallies& tallies) : scan_(std::mov
     } else {
       unchanged.push_back(static_cast<int>(line));
     }
-    if (is_needed[line]) copy.lines.push_back(lines[line]);
+    if (changes[line] || mentions.has_line(lines[line].name.value)) copy.lines.push_back(lines[line]);
   }
   if (changed.empty())
     throw Error(fmt::format("scan of {}: no line's decision in {} depends on it", scan_.constant,

@@ -28,7 +28,7 @@ void add_term(std::optional<Text>& condition, std::string const& term) {
 
 }  // namespace
 
-std::vector<Step> steps_of(LineDefinition const& line) {
+std::vector<Step> steps_of(LineDefinition const& line, bool has_good_lumi) {
   LineDefinition so_far = line;
   for (auto* text : {&so_far.when, &so_far.loop, &so_far.cut, &so_far.score}) text->reset();
   so_far.postscale.value = 1;
@@ -48,6 +48,10 @@ std::vector<Step> steps_of(LineDefinition const& line) {
     }
   };
 
+  if (has_good_lumi) {
+    steps.push_back({"input", "good_lumi()", so_far});
+    steps.back().so_far.prescale.value = 1;
+  }
   if (line.prescale.value != 1) steps.push_back({"prescale", fmt::to_string(line.prescale.value), so_far});
   add_terms("when", &LineDefinition::when);
   so_far.loop = line.loop;
@@ -60,8 +64,9 @@ std::vector<Step> steps_of(LineDefinition const& line) {
   return steps;
 }
 
-std::optional<LineDefinition> as_line(ObjectDefinition const& object) {
-  return LineDefinition{object.name, {}, object.loop, object.cut, {}, false, {}, {}};
+LineDefinition as_line(ObjectDefinition const& object) {
+  return {object.name,     {}, object.loop, object.cut, object.score ? object.score : object.key,
+          object.maximize, {}, {}};
 }
 
 }  // namespace locus::trigger

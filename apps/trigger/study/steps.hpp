@@ -20,9 +20,9 @@ struct Step {
 };
 
 /// In the order of the language. The line must be sound.
-std::vector<Step> steps_of(LineDefinition const& line);
+std::vector<Step> steps_of(LineDefinition const& line, bool has_good_lumi);
 
-/// A line whose candidates are the object's members, unless it has no `for`.
-std::optional<LineDefinition> as_line(ObjectDefinition const& object);
+/// A line whose candidates are those from which the object's members come.
+LineDefinition as_line(ObjectDefinition const& object);
 
 }  // namespace locus::trigger

@@ -1,0 +1,95 @@
+// A comparison and an explanation, for a terminal.
+
+#include <locus/trigger/compare.hpp>
+#include <locus/trigger/explain.hpp>
+
+#include "report/grids.hpp"
+#include "report/printable.hpp"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+namespace locus::trigger {
+namespace {
+
+std::string description(MenuRecord const& menu) {
+  std::string text = menu.name;
+  for (auto const& [name, value] : menu.set) text += fmt::format(" {}={}", name, value);
+  return printable(text);
+}
+
+Grid::Cells cells_of(std::string const& name, Change const& change, RateScale const& scale) {
+  Grid::Cells cells{name, change.is_added ? "added" : fmt::to_string(change.before.events),
+                    change.is_removed ? "removed" : fmt::to_string(change.after.events),
+                    fmt::to_string(change.gained.events), fmt::to_string(change.lost.events)};
+  double const net = (change.gained.sum() - change.lost.sum()) / scale.all.sum();
+  cells.push_back((net > 0 ? "+" : "") + scale.text(net));
+  for (auto const* positions : {&change.first_gained, &change.first_lost})
+    cells.push_back(fmt::format("{}", fmt::join(*positions, " ")));
+  return cells;
+}
+
+void write_terms(std::vector<TermExplanation> const& terms, std::size_t indent, std::ostream& out) {
+  Grid grid{{"", "", ""}, {true, true, true}, {}};
+  for (auto const& [key, text, value, operands] : terms) {
+    std::string parts;
+    for (Operand const& operand : operands)
+      parts += fmt::format("{}{} = {}", parts.empty() ? "" : ", ", one_line(operand.text), operand.value);
+    bool const is_count = key == "for" && value != "not reached";
+    grid.rows.push_back({key + ' ' + one_line(text),
+                         value + (!is_count      ? ""
+                                  : value == "1" ? " candidate"
+                                                 : " candidates"),
+                         parts});
+  }
+  write_grid(grid, out, indent);
+}
+
+}  // namespace
+
+void write_table(Comparison const& comparison, std::ostream& out) {
+  RateScale const scale{comparison.all, comparison.input_rate};
+  out << fmt::format("Old: {}\nNew: {}\n\n", description(comparison.old_menu),
+                     description(comparison.new_menu));
+  Grid grid;
+  grid.text_column("Line");
+  for (char const* title : {"Old", "New", "Gained", "Lost", "Change"}) grid.column(title);
+  grid.text_column("First gained");
+  grid.text_column("First lost");
+  for (Change const& line : comparison.lines)
+    if (line.is_added || line.is_removed || line.gained.events > 0 || line.lost.events > 0)
+      grid.rows.push_back(cells_of(line.name, line, scale));
+  std::size_t const same = comparison.lines.size() - grid.rows.size();
+  if (!grid.rows.empty()) grid.rows.emplace_back();
+  grid.rows.push_back(cells_of(any_line, comparison.menu, scale));
+  grid.rows.push_back(
+      {"Events", fmt::to_string(comparison.all.events), fmt::to_string(comparison.all.events)});
+  write_grid(grid, out);
+  if (same > 0)
+    out << fmt::format("\n{} {} the same events in both.\n", same, same == 1 ? "line passes" : "lines pass");
+}
+
+void write_table(Explanation const& explanation, std::ostream& out) {
+  out << fmt::format("Position {}: entry {} of {}", explanation.position, explanation.entry,
+                     printable(explanation.input));
+  if (explanation.run) out << ", run " << *explanation.run;
+  if (explanation.lumi) out << ", luminosity block " << *explanation.lumi;
+  if (explanation.event) out << ", event " << *explanation.event;
+  out << '\n';
+  for (LineExplanation const& line : explanation.lines) {
+    out << fmt::format("\n{} {} {}\n", line.is_object ? "Object" : "Line", printable(line.name),
+                       printable(one_line(line.verdict)));
+    if (!line.is_object) write_terms(line.terms, 2, out);
+    for (CandidateExplanation const& candidate : line.candidates) {
+      char const* const special = line.passes        ? ", and is the best"
+                                  : candidate.passes ? ""
+                                                     : ", and gets furthest";
+      out << fmt::format("  {}: {}{}\n", printable(candidate.objects), candidate.passes ? "passes" : "fails",
+                         candidate.stands_out ? special : "");
+      write_terms(candidate.terms, 4, out);
+    }
+  }
+}
+
+}  // namespace locus::trigger

@@ -1,0 +1,131 @@
+#include <locus/trigger/compare.hpp>
+
+#include "engine/backend.hpp"
+#include "engine/select.hpp"
+#include "report/record.hpp"
+#include "study/counter.hpp"
+#include "study/derived_menus.hpp"
+#include "study/first_positions.hpp"
+
+#include <locus/trigger/error.hpp>
+
+#include <map>
+
+namespace locus::trigger {
+namespace {
+
+// The engine's lines that make up a Change: one or none for a line, and all for the menu.
+struct Sides {
+  std::vector<int> before, after;
+};
+
+struct ChangeTally {
+  Tally before, after, gained, lost;
+  std::vector<std::int64_t> first_gained, first_lost;
+};
+
+struct Worker {
+  void add(Outcome const& outcome, Weighing const& weighing, std::vector<Sides> const& sides,
+           std::size_t examples) {
+    counter.begin(outcome, weighing);
+    counter.add_all(all);
+    changes.resize(sides.size());
+    Bitmap before, after, difference(outcome.words());
+    auto const count = [&](Bitmap& events, std::vector<int> const& lines, Tally& tally) {
+      events.assign(outcome.words(), 0);
+      for (int const line : lines) unite(events, outcome.passed(line));
+      counter.add(tally, events.data());
+    };
+    auto const count_only = [&](Bitmap const& in, Bitmap const& out, Tally& tally, auto& first) {
+      set_to_difference(difference, in.data(), out.data());
+      if (counter.add(tally, difference.data()) > 0) keep_lowest(first, outcome, difference.data(), examples);
+    };
+    for (std::size_t i = 0; i < sides.size(); ++i) {
+      ChangeTally& change = changes[i];
+      count(before, sides[i].before, change.before);
+      count(after, sides[i].after, change.after);
+      if (before == after) continue;
+      count_only(after, before, change.gained, change.first_gained);
+      count_only(before, after, change.lost, change.first_lost);
+    }
+  }
+
+  Counter counter;
+  Tally all;
+  std::vector<ChangeTally> changes;
+};
+
+// Lists the lines. The engine has the new menu's first; the last sides are those of the whole menu.
+std::vector<Sides> match(MenuDefinition const& old_menu, MenuDefinition const& new_menu,
+                         std::vector<Change>& lines) {
+  std::vector<Sides> sides;
+  Sides whole;
+  std::map<std::string, std::size_t> places;
+  int number = 0;
+  for (LineDefinition const& line : new_menu.lines) {
+    places.emplace(line.name.value, lines.size());
+    lines.push_back({line.name.value, true, false});
+    sides.push_back({{}, {number}});
+    whole.after.push_back(number++);
+  }
+  for (LineDefinition const& line : old_menu.lines) {
+    auto const [place, is_removed] = places.emplace(line.name.value, lines.size());
+    if (is_removed) lines.push_back({line.name.value, false, true});
+    sides.resize(lines.size());
+    lines[place->second].is_added = false;
+    sides[place->second].before = {number};
+    whole.before.push_back(number++);
+  }
+  sides.push_back(std::move(whole));
+  return sides;
+}
+
+}  // namespace
+
+Comparison compare(Menu const& old_menu, Menu const& new_menu, std::vector<Input> const& inputs,
+                   CompareOptions const& options) {
+  MenuDefinition const &before = old_menu.definition(), &after = new_menu.definition();
+  if (!before.tree.empty() && !after.tree.empty() && before.tree != after.tree)
+    throw Error(after.source.name() + ": its [input] names the tree '" + after.tree + "', and " +
+                before.source.name() + " '" + before.tree + "', so they are not about the same events");
+  Comparison result{record_of(before), record_of(after)};
+  result.input_rate = options.input_rate > 0 ? options.input_rate : after.studies.input_rate;
+  std::int64_t events = 0, done = 0;
+  for (Input const& input : inputs) events += result.inputs.emplace_back(record_of(input)).events;
+  std::vector<Sides> const sides = match(before, after, result.lines);
+
+  std::vector<MenuDefinition> menus{decisions_of(after), decisions_of(before)};
+  menus.front().weight = after.weight;
+  Weighing const weighing(menus.front(), inputs);
+  std::vector<Worker> workers;
+  select_events(menus, inputs, {options.batch_size}, [&](std::vector<Outcome> const& round) {
+    workers.resize(std::max(workers.size(), round.size()));
+    backend::on_host_threads(static_cast<int>(round.size()),
+                             [&](int i) { workers[i].add(round[i], weighing, sides, options.examples); });
+    for (Outcome const& outcome : round) done += outcome.events();
+    if (options.progress) options.progress(done, events);
+  });
+
+  auto const total = [&](auto const& tally_of) {
+    Tally sum;
+    for (Worker const& worker : workers) sum.join(tally_of(worker));
+    return sum.count(weighing);
+  };
+  result.all = total([](Worker const& worker) -> Tally const& { return worker.all; });
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    Change& change = i < result.lines.size() ? result.lines[i] : result.menu;
+    for (auto const& side : {std::pair(&Change::before, &ChangeTally::before),
+                             {&Change::after, &ChangeTally::after},
+                             {&Change::gained, &ChangeTally::gained},
+                             {&Change::lost, &ChangeTally::lost}})
+      change.*side.first =
+          total([&](Worker const& worker) -> Tally const& { return worker.changes[i].*side.second; });
+    for (Worker const& worker : workers) {
+      keep_lowest(change.first_gained, worker.changes[i].first_gained, options.examples);
+      keep_lowest(change.first_lost, worker.changes[i].first_lost, options.examples);
+    }
+  }
+  return result;
+}
+
+}  // namespace locus::trigger

@@ -1,0 +1,66 @@
+#include "study/event_probe.hpp"
+
+#include <fmt/format.h>
+
+namespace locus::trigger {
+
+EventProbe::EventProbe(MenuDefinition menu, std::vector<Input> const& inputs, std::int64_t position)
+    : menu_(std::move(menu)), inputs_(inputs), position_(position) {}
+
+EventProbe::Answer const& EventProbe::value(std::string const& expression) {
+  auto const [answer, is_new] = answers_.try_emplace(expression);
+  if (is_new) expressions_.push_back(expression);
+  return answer->second;
+}
+
+EventProbe::Decision const& EventProbe::decision(LineDefinition line) {
+  line.wants_winners = true;
+  return *lines_.emplace_back(std::move(line), &decisions_.emplace_back()).second;
+}
+
+void EventProbe::run() {
+  while (!expressions_.empty() || !lines_.empty()) run_some();
+}
+
+// A pass takes only so many questions, since the memory of a program grows with them.
+void EventProbe::run_some() {
+  constexpr std::size_t most = 2000;
+  MenuDefinition menu = menu_;
+  std::vector<Answer*> answers;
+  std::vector<Decision*> decisions;
+  for (; !expressions_.empty() && answers.size() < most; expressions_.pop_back()) {
+    answers.push_back(&answers_.at(expressions_.back()));
+    menu.values.push_back({expressions_.back(), nowhere});
+    menu.values.push_back({"defined(" + expressions_.back() + "\n)", nowhere});
+  }
+  for (; !lines_.empty() && decisions.size() < most; lines_.pop_back()) {
+    decisions.push_back(lines_.back().second);
+    menu.lines.push_back(std::move(lines_.back().first));
+  }
+
+  auto const take = [&](Outcome const& outcome) {
+    auto line = static_cast<int>(menu_.lines.size());
+    for (Decision* decision : decisions) {
+      decision->candidates = outcome.candidates(line);
+      outcome.visit_winners(line++,
+                            [&](Winner const* best, Winner const* /*end*/) { decision->best = *best; });
+    }
+    int value = 0;
+    for (Answer* answer : answers) {
+      std::int64_t const bits = outcome.values(value)->bits;
+      Type const type = outcome.type_of_value(value);
+      // Nine digits tell a stored float32 from the threshold that it was rounded from.
+      std::string text = type == Type::floating  ? fmt::format("{:.9g}", bit_cast<double>(bits))
+                         : type == Type::integer ? fmt::to_string(bits)
+                         : bits != 0             ? "True"
+                                                 : "False";
+      if (outcome.values(value + 1)->bits != 0)
+        *answer = {true, bits, text == "-nan" ? "nan" : std::move(text)};
+      value += 2;
+    }
+  };
+  select_events({menu}, inputs_, {0, {position_, position_ + 1}},
+                [&](std::vector<Outcome> const& round) { take(round.at(0)); });
+}
+
+}  // namespace locus::trigger
