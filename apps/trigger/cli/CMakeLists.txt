@@ -4,7 +4,9 @@ locus_trigger_client(locus_trigger_cli
   describe.cpp
   generate.cpp
   main.cpp
-  run.cpp)
+  run.cpp
+  study_commands.cpp
+  study_report.cpp)
 target_link_libraries(locus_trigger_cli PRIVATE CLI11::CLI11 fmt::fmt)
 target_compile_definitions(locus_trigger_cli PRIVATE LOCUS_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

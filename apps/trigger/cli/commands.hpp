@@ -2,6 +2,8 @@
 
 // What each command of locus-trigger does. Faults are thrown.
 
+#include "cli/study_report.hpp"
+
 #include <locus/trigger/generate.hpp>
 #include <locus/trigger/run.hpp>
 
@@ -36,7 +38,7 @@ struct FileArguments {
 struct RunArguments {
   MenuArguments menu;
   FileArguments files;
-  std::string json;
+  ReportArguments report;
   int threads = 0;
   /// For every skim.
   std::vector<std::string> keep, drop;

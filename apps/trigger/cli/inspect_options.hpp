@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "cli/study_commands.hpp"
 
 namespace locus::trigger::cli {
 
@@ -10,7 +11,18 @@ inline void add_check(CLI::App& app) {
       *app.add_subcommand("check", "Check a menu, against files if any are given, without running it");
   add_menu(command, arguments->menu);
   add_files(command, arguments->files);
-  command.callback([=] { check_command(arguments->menu, arguments->files.paths()); });
+  auto const sample = std::make_shared<std::int64_t>(0);
+  command
+      .add_option("--sample", *sample,
+                  "Also try the first N events, for lines that never or always fire and undefined values")
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 60U).description(""))
+      ->type_name("N");
+  command.callback([=] {
+    if (*sample > 0) require_files(arguments->files);
+    std::vector<std::string> const paths = arguments->files.paths();
+    check_command(arguments->menu, paths);
+    if (*sample > 0) sample_command(arguments->menu, paths, *sample);
+  });
 }
 
 inline void add_describe(CLI::App& app) {

@@ -1,6 +1,7 @@
 #include "cli/generate_options.hpp"
 #include "cli/inspect_options.hpp"
 #include "cli/run_options.hpp"
+#include "cli/study_command_options.hpp"
 #include "program/backend.hpp"
 
 #include <locus/trigger/error.hpp>
@@ -23,6 +24,8 @@ constexpr char const* examples = R"help(Examples:
   locus-trigger describe events.parquet
   locus-trigger check menu.toml events.parquet
   locus-trigger run menu.toml events.parquet --set MUON_PT=25 --json result.json --best
+  locus-trigger run menu.toml events.parquet --input-rate 30MHz --cut-flow --html report.html
+  locus-trigger explain menu.toml events.parquet --event 17
   locus-trigger run menu.toml events.parquet --output decisions.parquet --skim accepted.parquet
 
 A menu:
@@ -42,6 +45,10 @@ int parse_and_run(int argc, char** argv, locus::Communicator const& ranks, std::
   app.require_subcommand(0, 1);
   add_run(app, ranks);
   add_check(app);
+  add_explain(app);
+  add_compare(app);
+  add_merge(app);
+  add_report(app);
   add_describe(app);
   add_generate(app);
   app.footer(examples);

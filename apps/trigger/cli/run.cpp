@@ -6,12 +6,10 @@
 #include "run/ranks.hpp"
 
 #include <locus/trigger/error.hpp>
-#include <locus/trigger/output_file.hpp>
 
 #include <filesystem>
 #include <iostream>
 #include <optional>
-#include <set>
 #include <sstream>
 
 namespace locus::trigger::cli {
@@ -37,16 +35,8 @@ std::vector<std::string> shared_paths(FileArguments const& files, Ranks& ranks) 
   return paths;
 }
 
-// `--json *.root`, with the output's name forgotten, must not cost a file of events.
-void refuse_to_replace_events(std::string const& report) {
-  std::set<fs::path> const input_extensions = {".root",    ".parquet", ".arrow", ".arrows",
-                                               ".feather", ".jsonl",   ".mdf",   ".toml"};
-  std::error_code absent;
-  if (fs::is_regular_file(report, absent) && input_extensions.count(fs::path(report).extension()) > 0)
-    throw Error(report + ": would replace a menu or a file of events; give it a name such as result.json");
-}
-
-// Nor must `--skim *.root`. An MDF file has its record in the table beside it.
+// `--skim *.root`, with the output's name forgotten, must not cost a file of events. An MDF file has its
+// record in the table beside it.
 void refuse_to_replace_sibling(std::string const& output, Input const& input, Menu const& menu) {
   fs::path const extension = fs::path(output).extension();
   std::error_code absent;
@@ -67,9 +57,8 @@ void protect_files(RunArguments const& arguments, Menu const& menu, std::vector<
   for (std::string const& list : arguments.files.all_lists()) read.push_back(list);
   std::vector<std::string> const of_events = paths_written(arguments.options);
   std::vector<std::string> written = of_events;
-  if (!arguments.json.empty()) written.push_back(arguments.json);
+  for (std::string const& path : arguments.report.paths()) written.push_back(path);
   refuse_clashes(written, read);
-  refuse_to_replace_events(arguments.json);
   for (std::string const& path : of_events) refuse_to_replace_sibling(path, inputs.front(), menu);
 }
 
@@ -95,6 +84,7 @@ std::vector<std::string> FileArguments::paths() const {
 void run_command(RunArguments const& arguments) {
   RunOptions options = arguments.options;
   for (Skim& skim : options.skims) skim = {skim.path, skim.of, arguments.keep, arguments.drop};
+  options.studies.overlaps = !arguments.report.is_plain();
   Ranks ranks(options.ranks);
   std::unique_ptr<Menu const> menu;
   ranks.together([&] { menu = std::make_unique<Menu>(arguments.menu.load()); });
@@ -102,29 +92,26 @@ void run_command(RunArguments const& arguments) {
 
   app::Backend const kokkos(arguments.threads, options.ranks);
   std::vector<Input> inputs;
-  std::optional<OutputFile> json;
+  std::optional<Report> report;
   ranks.together([&] {
-    if (ranks.is_first() && !arguments.json.empty()) json.emplace(arguments.json);
     inputs = open_inputs(*menu, paths);
-    if (ranks.is_first()) protect_files(arguments, *menu, inputs);
+    if (!ranks.is_first()) return;
+    protect_files(arguments, *menu, inputs);
+    report.emplace(arguments.report, std::vector<std::string>{});
   });
-  options.before_commit = [&](Result const& result) {
-    if (!json) return;
-    write_json(result, [&](std::string_view piece) { json->write(piece); });
-    json->finish();
-  };
+  options.before_commit = [&](Result const& result) { report->write(result); };
   Result const result = [&] {
     app::Progress progress("events");
     if (ranks.is_first()) options.progress = std::ref(progress);
     return run(*menu, inputs, options);
   }();
   ranks.together([&] {
-    if (json) json->commit();
+    if (report) report->commit();
   });
 
-  if (!ranks.is_first() || arguments.json == "-" || arguments.json == "/dev/stdout") return;
-  write_table(result, std::cout);
-  if (!json) write_best(result, std::cout);
+  if (!report) return;
+  report->print(result);
+  if (arguments.report.json.empty() && !report->takes_standard_output()) write_best(result, std::cout);
 }
 
 }  // namespace locus::trigger::cli

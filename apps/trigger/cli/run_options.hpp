@@ -7,6 +7,7 @@ namespace locus::trigger::cli {
 
 constexpr char const* run_examples = R"help(Examples:
   locus-trigger run menu.toml a.root b.root --json result.json
+  locus-trigger run menu.toml a.root --input-rate 30MHz --scan PT=10:50:9 --budget 100kHz --html report.html
   locus-trigger run menu.toml @files.txt --output decisions.parquet
   locus-trigger run menu.toml @files.txt --skim accepted.root --keep 'Muon_*' --keep run,event
   locus-trigger run menu.toml @files.txt --skim-of ZMuMu z.parquet --drop 'Gen*'
@@ -67,14 +68,9 @@ inline void add_run(CLI::App& app, Communicator const& ranks) {
   CLI::App& command = *app.add_subcommand("run", "Apply a menu to events and count what each line passes");
   add_menu(command, arguments->menu);
   add_files(command, arguments->files);
-  command.add_option("--json", arguments->json, "Write the result as JSON; with -, to standard output alone")
-      ->type_name("OUT");
+  add_report_options(command, arguments->report);
   command.add_flag("--best", arguments->options.find_best, "Also give each passing event's best candidate");
-  command
-      .add_option("--threads", arguments->threads,
-                  "Host threads of each rank (default: OMP_NUM_THREADS, or its share of the cores)")
-      ->check(CLI::Range(1, 4096).description(""))
-      ->type_name("N");
+  add_threads(command, arguments->threads);
   command
       .add_option("--batch-size", arguments->options.batch_size,
                   "The most events that a thread reads at a time")
@@ -84,7 +80,7 @@ inline void add_run(CLI::App& app, Communicator const& ranks) {
   add_outputs(command, *arguments);
   command.footer(run_examples);
   command.callback([=] {
-    if (arguments->files.words.empty() && arguments->files.lists.empty()) throw CLI::RequiredError("FILE");
+    require_files(arguments->files);
     if (arguments->options.skims.empty() && !(arguments->keep.empty() && arguments->drop.empty()))
       throw CLI::RequiresError(arguments->keep.empty() ? "--drop" : "--keep", "--skim or --skim-of");
     run_command(*arguments);

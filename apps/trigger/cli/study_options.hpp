@@ -4,6 +4,13 @@
 
 namespace locus::trigger::cli {
 
+inline void add_report_options(CLI::App& command, ReportArguments& report) {
+  add_json(command, report.json);
+  command.add_option("--html", report.html, "Write a report with pictures, as one web page")
+      ->type_name("OUT");
+  command.add_flag("--overlaps", report.overlaps, "Also print the events that pass each pair of lines");
+}
+
 inline void add_input_rate(CLI::App& command, double& input_rate) {
   command
       .add_option_function<std::string>(

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "cli/study_commands.hpp"
+#include "cli/study_options.hpp"
+
+namespace locus::trigger::cli {
+
+inline void add_merge(CLI::App& app) {
+  auto const arguments = std::make_shared<MergeArguments>();
+  CLI::App& command = *app.add_subcommand("merge", "Join the results of separate jobs into that of one run");
+  command.add_option("RESULT", arguments->results, "What run --json wrote, in the order of the files")
+      ->required()
+      ->type_name("");
+  add_report_options(command, arguments->report);
+  add_input_rate(command, arguments->input_rate);
+  command.add_flag("--allow-repeats", arguments->allows_repeats,
+                   "Accept an input that is in several results");
+  command.footer("Example:\n  locus-trigger merge job1.json job2.json --json all.json");
+  command.callback([=] { merge_command(*arguments); });
+}
+
+inline void add_report(CLI::App& app) {
+  auto const arguments = std::make_shared<MergeArguments>();
+  arguments->results.resize(1);
+  CLI::App& command = *app.add_subcommand("report", "Show a stored result, as tables or as a web page");
+  command.add_option("RESULT", arguments->results.front(), "What run --json or merge wrote")
+      ->required()
+      ->type_name("");
+  add_report_options(command, arguments->report);
+  add_input_rate(command, arguments->input_rate);
+  command.footer("Example:\n  locus-trigger report result.json --html report.html --input-rate 30MHz");
+  command.callback([=] { merge_command(*arguments); });
+}
+
+inline void add_compare(CLI::App& app) {
+  auto const arguments = std::make_shared<CompareArguments>();
+  CLI::App& command =
+      *app.add_subcommand("compare", "Count the events that each line gains and loses with another menu");
+  command.add_option("OLD", arguments->old_menu.path, "A menu")->required()->type_name("");
+  command.add_option("NEW", arguments->new_menu.path, "Another menu, or the same")->required()->type_name("");
+  add_files(command, arguments->files);
+  for (auto* const option :
+       {command.add_option("--set", arguments->new_menu.settings,
+                           "Override a constant of NEW; may be repeated"),
+        command.add_option("--set-old", arguments->old_menu.settings, "The same for OLD")})
+    option->type_name("NAME=VALUE")->allow_extra_args(false);
+  command
+      .add_option("--examples", arguments->options.examples,
+                  "List the positions of so many gained and lost events")
+      ->check(CLI::Range(0, 10000).description(""))
+      ->capture_default_str()
+      ->type_name("N");
+  add_input_rate(command, arguments->options.input_rate);
+  add_json(command, arguments->json);
+  add_threads(command, arguments->threads);
+  command.footer(
+      "Examples:\n  locus-trigger compare old.toml new.toml events.root\n"
+      "  locus-trigger compare menu.toml menu.toml events.root --set MUON_PT=26");
+  command.callback([=] {
+    require_files(arguments->files);
+    compare_command(*arguments);
+  });
+}
+
+inline void add_explain(CLI::App& app) {
+  auto const arguments = std::make_shared<ExplainArguments>();
+  CLI::App& command = *app.add_subcommand("explain", "Show why one event passes or fails, term by term");
+  add_menu(command, arguments->menu);
+  add_files(command, arguments->files);
+  command
+      .add_option("--event", arguments->event,
+                  "Its position across the files, from 0; or RUN:EVENT, or RUN:LUMI:EVENT")
+      ->required()
+      ->type_name("EVENT");
+  command.add_option("--line", arguments->options.lines, "Only this line and its objects; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  command
+      .add_option("--candidates", arguments->options.candidates,
+                  "Show so many of the first, and the one that gets furthest")
+      ->capture_default_str()
+      ->type_name("N");
+  add_json(command, arguments->json);
+  command.footer("Example:\n  locus-trigger explain menu.toml events.root --event 273158:1042 --line ZMuMu");
+  command.callback([=] {
+    require_files(arguments->files);
+    explain_command(*arguments);
+  });
+}
+
+}  // namespace locus::trigger::cli

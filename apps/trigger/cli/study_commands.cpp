@@ -1,0 +1,150 @@
+#include "cli/study_commands.hpp"
+
+#include "output/clashes.hpp"
+#include "program/backend.hpp"
+#include "study/study.hpp"
+
+#include <locus/app/progress.hpp>
+#include <locus/trigger/error.hpp>
+#include <locus/trigger/report.hpp>
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <filesystem>
+#include <iostream>
+
+namespace locus::trigger::cli {
+namespace {
+
+std::vector<std::string> files_read(std::vector<Menu const*> const& menus, FileArguments const& files,
+                                    std::vector<Input> const& inputs) {
+  std::vector<std::string> read = files.all_lists();
+  for (Menu const* menu : menus)
+    for (std::string& path : paths_read(menu->definition(), inputs)) read.push_back(std::move(path));
+  return read;
+}
+
+template <class Document>
+void deliver(Document const& document, Report& report) {
+  report.write_only_json(document);
+  report.commit();
+  if (!report.takes_standard_output()) write_table(document, std::cout);
+}
+
+// Event numbers are unsigned in the files, and wrap in a menu.
+std::vector<std::int64_t> numbers_of(std::string const& event) {
+  std::vector<std::int64_t> numbers;
+  for (std::size_t at = 0; at <= event.size();) {
+    std::size_t const end = std::min(event.find(':', at), event.size());
+    std::uint64_t number = 0;
+    auto const parsed = std::from_chars(event.data() + at, event.data() + end, number);
+    if (parsed.ec != std::errc{} || parsed.ptr != event.data() + end || numbers.size() == 3)
+      throw Error("--event " + event + ": expected a position from 0, RUN:EVENT or RUN:LUMI:EVENT");
+    numbers.push_back(static_cast<std::int64_t>(number));
+    at = end + 1;
+  }
+  return numbers;
+}
+
+// `merge --json *.json`, with the output's name forgotten, must not cost the first job's result.
+void refuse_to_replace_a_job(std::string const& path, Result const& merged) {
+  std::error_code absent;
+  if (!merged.menu || !std::filesystem::is_regular_file(path, absent)) return;
+  Result older;
+  try {
+    older = read_result(path);
+  } catch (Error const&) {
+    return;
+  }
+  if (!older.menu || older.menu->text != merged.menu->text) return;
+  std::set<std::string> known;
+  for (InputRecord const& input : merged.inputs) known.insert(input.fingerprint);
+  for (InputRecord const& input : older.inputs)
+    if (known.count(input.fingerprint) == 0)
+      throw Error(
+          fmt::format("{}: would replace a result of the same menu for {}, which is not among those merged; "
+                      "name another file, or remove it first",
+                      path, input.name));
+}
+
+}  // namespace
+
+void merge_command(MergeArguments const& arguments) {
+  Report report(arguments.report, arguments.results);
+  Merger merger(arguments.allows_repeats ? Parts::jobs_with_repeats : Parts::jobs);
+  std::string without_record;
+  std::set<std::filesystem::path> taken;
+  for (std::string const& path : arguments.results) {
+    Result part = read_result(path);
+    if (!taken.insert(std::filesystem::canonical(path)).second && !arguments.allows_repeats)
+      throw Error(path + ": is named twice. If that is meant, say --allow-repeats");
+    if (arguments.input_rate > 0) part.input_rate = arguments.input_rate;
+    if (!part.menu) without_record = path;
+    merger.add(std::move(part), path);
+  }
+  Result const result = std::move(merger).finish();
+  refuse_to_replace_a_job(arguments.report.json, result);
+  report.write(result);
+  report.commit();
+  if (!without_record.empty() && arguments.results.size() > 1)
+    std::cerr
+        << without_record
+        << ": has format version 1, without its menu and inputs, so only the lines' names were compared, and "
+           "only counts and best candidates are merged\n";
+  report.print(result);
+}
+
+void compare_command(CompareArguments const& arguments) {
+  Menu const old_menu = arguments.old_menu.load(), new_menu = arguments.new_menu.load();
+  app::Backend const kokkos(arguments.threads);
+  std::vector<Input> const inputs =
+      open_inputs(new_menu.tree().empty() ? old_menu : new_menu, arguments.files.paths());
+  Report report({arguments.json, {}}, files_read({&old_menu, &new_menu}, arguments.files, inputs));
+  Comparison const comparison = [&] {
+    app::Progress progress("events");
+    CompareOptions options = arguments.options;
+    options.progress = std::ref(progress);
+    return compare(old_menu, new_menu, inputs, options);
+  }();
+  deliver(comparison, report);
+}
+
+void explain_command(ExplainArguments const& arguments) {
+  std::vector<std::int64_t> const numbers = numbers_of(arguments.event);
+  Menu const menu = arguments.menu.load();
+  app::Backend const kokkos(0);
+  std::vector<Input> const inputs = open_inputs(menu, arguments.files.paths());
+  Report report({arguments.json, {}}, files_read({&menu}, arguments.files, inputs));
+  std::vector<std::int64_t> const positions =
+      numbers.size() == 1
+          ? numbers
+          : find_event(menu, inputs, numbers.front(),
+                       numbers.size() == 3 ? std::optional(numbers[1]) : std::nullopt, numbers.back());
+  if (positions.empty())
+    throw Error("--event " + arguments.event + ": no event of the inputs has these numbers");
+  deliver(explain(menu, inputs, positions.front(), arguments.options), report);
+  if (positions.size() > 1)
+    std::cerr << fmt::format("--event {}: these positions have the same numbers: {}\n", arguments.event,
+                             fmt::join(positions, ", "));
+}
+
+void sample_command(MenuArguments const& arguments, std::vector<std::string> const& files,
+                    std::int64_t events) {
+  Menu const menu = arguments.load();
+  app::Backend const kokkos(0);
+  std::vector<Input> const inputs = open_inputs(menu, files);
+  MenuDefinition lines = decisions_of(menu.definition());
+  lines.weight = menu.definition().weight;
+  lines.studies.constants = menu.definition().studies.constants;
+  StudyOptions options;
+  options.overlaps = false;
+  options.cut_flow = true;
+  SelectOptions const select{0, {0, events}};
+  Study study(std::move(lines), inputs, select, false, options);
+  auto const histograms =
+      select_events(study.menus(), inputs, select, [&](auto const& round) { study.add(round); });
+  write_findings(std::move(study).finish(histograms), std::cout);
+}
+
+}  // namespace locus::trigger::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+// The commands that work on results, or ask more of events than a run does. Faults are thrown.
+
+#include "cli/commands.hpp"
+
+#include <locus/trigger/compare.hpp>
+#include <locus/trigger/explain.hpp>
+
+namespace locus::trigger::cli {
+
+struct MergeArguments {
+  std::vector<std::string> results;
+  ReportArguments report;
+  double input_rate = 0;
+  bool allows_repeats = false;
+};
+
+struct CompareArguments {
+  MenuArguments old_menu, new_menu;
+  FileArguments files;
+  std::string json;
+  int threads = 0;
+  CompareOptions options;
+};
+
+struct ExplainArguments {
+  MenuArguments menu;
+  FileArguments files;
+  std::string json;
+  /// `POSITION`, `RUN:EVENT` or `RUN:LUMI:EVENT`.
+  std::string event;
+  ExplainOptions options;
+};
+
+/// With one result, it is `report`.
+void merge_command(MergeArguments const& arguments);
+void compare_command(CompareArguments const& arguments);
+void explain_command(ExplainArguments const& arguments);
+/// What `check` adds with `--sample`.
+void sample_command(MenuArguments const& menu, std::vector<std::string> const& files, std::int64_t events);
+
+}  // namespace locus::trigger::cli
