@@ -1,16 +1,22 @@
+locus_trigger_client(trigger_harness harness.cpp)
+target_include_directories(trigger_harness PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(trigger_harness PRIVATE GTest::gtest)
+target_compile_options(trigger_harness PRIVATE -O0)
+
 add_subdirectory(io)
 add_subdirectory(language)
 add_subdirectory(lhcb)
 add_subdirectory(outputs)
+add_subdirectory(studies)
 
 find_package(nlohmann_json REQUIRED)
 locus_trigger_client(trigger_test_code
-  harness.cpp test_expressions.cpp test_lines.cpp test_menu_errors.cpp test_random_events.cpp
+  test_expressions.cpp test_lines.cpp test_menu_errors.cpp test_random_events.cpp
   test_reference_results.cpp)
 target_include_directories(trigger_test_code PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(trigger_test_code PRIVATE GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_options(trigger_test_code PRIVATE -O1)
-locus_add_test(test_trigger SOURCES $<TARGET_OBJECTS:trigger_test_code> LIBRARIES locus::trigger)
+locus_add_test(test_trigger SOURCES $<TARGET_OBJECTS:trigger_test_code> LIBRARIES trigger_harness locus::trigger)
 
 add_test(NAME test_command_line
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_command_line.sh $<TARGET_FILE:locus-trigger>
