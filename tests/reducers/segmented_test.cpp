@@ -28,6 +28,11 @@ std::vector<std::vector<int>> offset_cases() {
     cases.push_back(drawn(3, 4000, [&] { return random() % longest; }));
   cases.push_back(drawn(0, 9000, [&] { return 40'000 / (1 + random() % 40'000); }));
   cases.push_back(drawn(0, 9000, [&] { return 512 - detail::segment_cost; }));  // Ends where the shares do.
+  cases.push_back(drawn(0, 9000, [&] { return 4096 - detail::segment_cost; }));
+  cases.push_back(drawn(0, 9000, [&] { return detail::longest_uncut + random() % 2; }));
+  cases.push_back(drawn(148'000, 4000, [&] { return random() % 9; }));  // Short ones up to the array's end.
+  for (int first = 0; first < 8; first += 4)  // One of them starts each segment with a block.
+    cases.push_back(drawn(first, 1000, [&] { return random() % 4 * 8; }));
   return cases;
 }
 
@@ -52,7 +57,7 @@ std::vector<Extrema<float>> with_lanes(std::vector<float>& values, std::vector<i
                                    detail::SegmentSearch<Extrema<float>, Extrema<float>>>;
   Job job{detail::for_kernel(host_view(values)),
           {detail::for_kernel(host_view(offsets)), static_cast<std::int64_t>(results.size()),
-           static_cast<std::int64_t>(values.size()), Width == 32 ? 512 : 4096},
+           static_cast<std::int64_t>(values.size()), Width == 32 ? 4096 : 512 * (1 + offsets[0] % 2 * 15)},
           {rule},
           results.data(),
           1,
@@ -96,6 +101,35 @@ TEST(Segmented, SearchesAgreeWithTheReference) {
       }
     }
   }
+}
+
+/// Other sizes of element, every other element of an array that is not aligned, and 64-bit offsets.
+template <class T>
+void expect_strided_maxima() {
+  auto const values = make_values<T>(Pattern::random, 300'003);
+  auto const on_device = to_device(values);
+  for (int const stride : {1, 2}) {
+    Kokkos::View<T*, Kokkos::LayoutStride> const array(on_device.data() + 3,
+                                                       Kokkos::LayoutStride(150'000, stride));
+    for (auto const& offsets : offset_cases()) {
+      Kokkos::View<Extremum<T>*> const results("results", offsets.size() - 1);
+      segmented_maxloc(Space(), array, to_device(std::vector<std::size_t>(offsets.begin(), offsets.end())),
+                       results);
+      auto const found = to_host(results);
+      for (std::size_t s = 0; s < found.size(); ++s) {
+        Reference expected(NanRule::first_wins);
+        for (int i = offsets[s]; i < offsets[s + 1]; ++i)
+          expected.see(values[3 + i * stride], i - offsets[s]);
+        ASSERT_TRUE(found[s].index == expected.max.index && found[s].value == expected.max.value)
+            << "segment " << s;
+      }
+    }
+  }
+}
+
+TEST(Segmented, TakesOtherTypesAndStrides) {
+  expect_strided_maxima<double>();
+  expect_strided_maxima<std::uint16_t>();
 }
 
 std::string refusal(std::vector<int> const& offsets, std::size_t results) {

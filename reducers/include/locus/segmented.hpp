@@ -31,10 +31,9 @@ void search_segments(std::string const& label, ExecutionSpace const& space, Valu
   require_searchable<ExecutionSpace, T>();
   static_assert(OneEachOf<NanRule, Waiting>::admits<Options...>,
                 "locus: the options are skip_nan and no_wait, once each");
-  reduce_segments<segment_lanes<ExecutionSpace>>(
-      label, space, values, offsets, results,
-      SegmentSearch<PartialOf<T>, AnswerOf<T>>{option_or(NanRule::first_wins, options...)},
-      option_or(Waiting::wait, options...));
+  reduce_segments(label, space, values, offsets, results,
+                  SegmentSearch<PartialOf<T>, AnswerOf<T>>{option_or(NanRule::first_wins, options...)},
+                  option_or(Waiting::wait, options...));
 }
 
 }  // namespace detail
@@ -71,8 +70,8 @@ template <class ExecutionSpace, class Values, class Offsets, class Results>
 void segmented_sum(ExecutionSpace const& space, Values const& values, Offsets const& offsets,
                    Results const& results, Waiting waiting = Waiting::wait) {
   static std::string const label = "locus::segmented_sum";
-  detail::reduce_segments<detail::segment_lanes<ExecutionSpace>>(
-      label, space, values, offsets, results, detail::SegmentSum<array_value_t<Values>>{}, waiting);
+  detail::reduce_segments(label, space, values, offsets, results, detail::SegmentSum<array_value_t<Values>>{},
+                          waiting);
 }
 
 }  // namespace locus

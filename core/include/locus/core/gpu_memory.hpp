@@ -8,11 +8,15 @@
 
 namespace locus::detail {
 
-/// Starts to bring `address` into an NVIDIA GPU's second cache. Does nothing elsewhere.
-KOKKOS_FORCEINLINE_FUNCTION void prefetch_on_gpu([[maybe_unused]] void const* address) {
-#if defined(__CUDA_ARCH__)
-  asm volatile("prefetch.L2 [%0];" : : "l"(address));
-#endif
+/// The `Values` at `from`, in loads of up to 16 bytes, to which it must be aligned.
+template <class Values>
+KOKKOS_FORCEINLINE_FUNCTION Values load_aligned(void const* from) {
+  struct alignas(sizeof(Values) < 16 ? sizeof(Values) : 16) Wide {
+    Values values;
+  } wide;
+  LOCUS_IF_ON_DEVICE((wide = *static_cast<Wide const*>(from);))
+  LOCUS_IF_ON_HOST((__builtin_memcpy(&wide, from, sizeof wide);))
+  return wide.values;
 }
 
 /// Stores `value` with its padding. Memory must first read back a sector that is written only in part.

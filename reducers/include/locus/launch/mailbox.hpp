@@ -92,8 +92,8 @@ class Mailbox {
 
   MailSlots slots() const { return {held_.front().words, held_.front().stamp}; }
 
-  /// Whether anything has been posted to the first slot.
-  bool has_mail() const { return slots().words[0] >> 32U == slots().stamp; }
+  /// Whether anything has been posted to `word`.
+  bool has_mail(int word) const { return slots().words[word] >> 32U == slots().stamp; }
 
   /// Waits for the value that a kernel on `space` posts to `slot`.
   template <class T, class ExecutionSpace>

@@ -13,15 +13,6 @@ namespace locus::detail {
 /// The lowest lane of a mask that is not empty.
 KOKKOS_FORCEINLINE_FUNCTION int lowest_lane(LaneMask mask) { return count_lanes(~mask & (mask - 1)); }
 
-/// The highest lane of a mask that is not empty.
-KOKKOS_FORCEINLINE_FUNCTION int highest_lane(LaneMask mask) {
-#if LOCUS_DEVICE_PASS
-  return 63 - __clzll(static_cast<long long>(mask));
-#else
-  return 63 - __builtin_clzll(mask);
-#endif
-}
-
 /// Calls `combine(own, other)` until every lane has met all of its slice: `width` aligned lanes, a power of
 /// two.
 template <class T, int Width, class Combine>

@@ -41,6 +41,32 @@ T worst_value() {
 
 #if !LOCUS_DEVICE_PASS
 
+/// For numbers or vectors. A NaN in `other` compares false, and so never gets in.
+template <Goal goal, class V>
+LOCUS_VECTOR_INLINE void keep_better(V& best, V const& other) {
+  if constexpr (goal == Goal::min) best = other < best ? other : best;
+  if constexpr (goal == Goal::max) best = best < other ? other : best;
+}
+
+template <Goal goal, class T, int bytes, class V>
+LOCUS_VECTOR_INLINE T best_lane(V const& vector) {
+  if constexpr (bytes > narrow_vector_bytes) {
+    typename CpuVector<T, bytes / 2>::Values halves[2];
+    __builtin_memcpy(halves, &vector, bytes);
+    keep_better<goal>(halves[0], halves[1]);
+    return best_lane<goal, T, bytes / 2>(halves[0]);
+  } else {
+    T of_lane[bytes / sizeof(T)];
+    __builtin_memcpy(of_lane, &vector, bytes);
+    LOCUS_UNROLL
+    for (std::size_t apart = bytes / sizeof(T) / 2; apart > 0; apart /= 2) {
+      for (std::size_t lane = 0; lane < apart; ++lane)
+        keep_better<goal>(of_lane[lane], of_lane[lane + apart]);
+    }
+    return of_lane[0];
+  }
+}
+
 template <class Partial, int bytes, bool checkered>
 class VectorBounds {
   using T = typename Partial::element_type;
@@ -139,38 +165,17 @@ class VectorBounds {
       for_min = nan ? infinity_ : values;
       for_max = nan ? -infinity_ : values;
     }
-    keep_better<Goal::min>(lowest_[chain], for_min);
-    keep_better<Goal::max>(highest_[chain], for_max);
-  }
-
-  /// A NaN in `other` compares false, and so never gets in.
-  template <Goal goal, class V>
-  LOCUS_VECTOR_INLINE static void keep_better([[maybe_unused]] V& best, [[maybe_unused]] V const& other) {
-    if constexpr (seeks<Partial, goal> && goal == Goal::min) best = other < best ? other : best;
-    if constexpr (seeks<Partial, goal> && goal == Goal::max) best = best < other ? other : best;
+    if constexpr (seeks<Partial, Goal::min>) keep_better<Goal::min>(lowest_[chain], for_min);
+    if constexpr (seeks<Partial, Goal::max>) keep_better<Goal::max>(highest_[chain], for_max);
   }
 
   template <Goal goal>
   LOCUS_VECTOR_INLINE static T fold(Values const (&of_chain)[chains]) {
+    if constexpr (!seeks<Partial, goal>) return T{};
     Values best = of_chain[0];
     LOCUS_UNROLL
     for (int chain = 1; chain < chains; ++chain) keep_better<goal>(best, of_chain[chain]);
-    return fold_lanes<goal, bytes>(best);
-  }
-
-  template <Goal goal, int width, class V>
-  LOCUS_VECTOR_INLINE static T fold_lanes(V const& vector) {
-    if constexpr (width > narrow_vector_bytes) {
-      typename CpuVector<T, width / 2>::Values halves[2];
-      __builtin_memcpy(halves, &vector, width);
-      keep_better<goal>(halves[0], halves[1]);
-      return fold_lanes<goal, width / 2>(halves[0]);
-    } else {
-      T of_lane[width / sizeof(T)];
-      __builtin_memcpy(of_lane, &vector, width);
-      for (T const& value : of_lane) keep_better<goal>(of_lane[0], value);
-      return of_lane[0];
-    }
+    return best_lane<goal, T, bytes>(best);
   }
 
   struct Alternating {

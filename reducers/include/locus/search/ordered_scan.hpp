@@ -41,15 +41,29 @@ struct Leader<Best<T, goal>> {
 
   KOKKOS_FORCEINLINE_FUNCTION static Leader of(T value, int place) { return {value, place}; }
 
+  /// Whether the value `later` takes the lead from `earlier`.
+  template <NanRule rule>
+  KOKKOS_FORCEINLINE_FUNCTION static bool overtakes(T later, T earlier) {
+    if constexpr (rule == NanRule::skip) {
+      bool const better = goal == Goal::min ? later < earlier : later > earlier;
+      return is_nan(earlier) || (better && !(compiler_ignores_nan && is_nan(later)));
+    } else {
+      return beats<goal>(later, earlier);
+    }
+  }
+
+  /// Considers the leader of values that lie anywhere.
+  template <NanRule rule>
+  KOKKOS_FORCEINLINE_FUNCTION void join(Leader const& other) {
+    bool const better = overtakes<rule>(other.value, value);
+    bool const worse = overtakes<rule>(value, other.value);
+    keep_if(better | (!worse & (other.place < place)), other);
+  }
+
   /// Considers the leader of values that come later. With `restart`, forgets those before.
   template <NanRule rule>
   KOKKOS_FORCEINLINE_FUNCTION void offer(Leader const& later, bool restart = false) {
-    bool wins = beats<goal>(later.value, value);
-    if constexpr (rule == NanRule::skip) {
-      bool const better = goal == Goal::min ? later.value < value : later.value > value;
-      wins = is_nan(value) || (better && !(compiler_ignores_nan && is_nan(later.value)));
-    }
-    keep_if(wins | restart, later);
+    keep_if(overtakes<rule>(later.value, value) | restart, later);
   }
 
   /// The same, in a shorter chain of instructions, if neither is NaN.
@@ -76,6 +90,12 @@ struct Leader<Extrema<T>> {
 
   KOKKOS_FORCEINLINE_FUNCTION static Leader of(T value, int place) {
     return {{value, place}, {value, place}};
+  }
+
+  template <NanRule rule>
+  KOKKOS_FORCEINLINE_FUNCTION void join(Leader const& other) {
+    lowest.template join<rule>(other.lowest);
+    highest.template join<rule>(other.highest);
   }
 
   template <NanRule rule>

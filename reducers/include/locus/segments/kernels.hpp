@@ -5,7 +5,7 @@
 // A reduction has
 //   monoid                                            see `SelfJoining`;
 //   Result                                            what is stored for a segment;
-//   State, with_scanner(function)                     for a GPU: see window_scan.hpp;
+//   State, with_scanner(function)                     for a GPU: see batch.hpp;
 //   add_piece(partial, array, piece)                  for a CPU thread;
 //   finish(partial, array, piece)                     the `Result` of the piece's whole segment.
 
@@ -13,7 +13,7 @@
 #include <locus/launch/mailbox.hpp>
 #include <locus/reducers/lane_join.hpp>
 #include <locus/segments/partition.hpp>
-#include <locus/segments/window_scan.hpp>
+#include <locus/segments/share_in_batches.hpp>
 
 #include <cstdint>
 
@@ -27,6 +27,9 @@ struct Cut {
   std::int64_t last_segment;
 };
 
+/// The slots of the mail that the first step may send.
+enum SegmentNews : unsigned char { wrong_offsets, has_cuts };
+
 template <class Array, class Offsets, class Reduction>
 struct SegmentedJob {
   using Partial = typename decltype(Reduction::monoid)::value_type;
@@ -37,16 +40,16 @@ struct SegmentedJob {
   typename Reduction::Result* results;
   std::int64_t result_stride;
   Cut<Partial>* cuts;
-  MailSlots alarm;  ///< Gets mail if the offsets are wrong, unless its words are null.
+  MailSlots mail;  ///< For `SegmentNews`, unless its words are null.
 
   void reduce_share_serially(std::int64_t share) const {
     SegmentSpan const span = partition.span_of(Subgroup<2>(), share);
     cuts[share].last_segment = span.last;
-    std::int64_t const end = partition.end_of(span, share);
+    std::int64_t const end = smaller(partition.place_of(span.last, share + 1), partition.elements);
     for (std::int64_t segment = span.first; segment <= span.last; ++segment) {
       bool const inner = segment > span.first && segment < span.last;
       Piece const piece = inner ? partition.inner_piece(segment, end) : partition.piece_of(segment, share);
-      if (piece.kind == Piece::invalid) return raise_alarm();
+      if (piece.kind == Piece::invalid) return post(wrong_offsets);
       Partial partial = reduction.monoid.identity();
       if (piece.length > 0) reduction.add_piece(partial, array, piece);
       store(partial, piece, segment, share);
@@ -54,19 +57,23 @@ struct SegmentedJob {
   }
 
   template <int Width>
-  using Room = WindowRoom<array_value_t<Array>, typename Reduction::State, Width>;
+  using Room = ShareRoom<Array, typename Reduction::State, Width>;
 
   template <int Width>
   KOKKOS_FORCEINLINE_FUNCTION void reduce_share(Subgroup<Width> const& group, Room<Width>& room,
                                                 std::int64_t share) const {
     SegmentSpan const span = partition.span_of(group, share);
     group.once([&] { cuts[share].last_segment = span.last; });
+    Piece const first = partition.piece_of(span.first, share);
+    Piece const last = partition.piece_of(span.last, share);
+    if (last.kind == Piece::opening) group.once([&] { post(has_cuts); });
     reduction.with_scanner([&](auto const& scanner) {
-      bool const valid = scan_share(group, room, scanner, array, partition, share, span,
-                                    [&](Partial const& partial, Piece const& piece, std::int64_t segment) {
-                                      store(partial, piece, segment, share);
-                                    });
-      if (!valid) raise_alarm();
+      bool const valid =
+          reduce_in_batches(group, room, scanner, array, partition, share, span, first, last,
+                            [&](Partial const& partial, Piece const& piece, std::int64_t segment) {
+                              store(partial, piece, segment, share);
+                            });
+      if (!valid) group.once([&] { post(wrong_offsets); });
     });
   }
 
@@ -127,8 +134,8 @@ struct SegmentedJob {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void raise_alarm() const {
-    if (alarm.words != nullptr) alarm.post(0, 1);
+  KOKKOS_FORCEINLINE_FUNCTION void post(SegmentNews news) const {
+    if (mail.words != nullptr) mail.post(news, 1);
   }
 };
 

@@ -98,47 +98,55 @@ template <class ExecutionSpace, class Offsets>
                               std::to_string(wrong.offset) + ", " + cause);
 }
 
-/// `Width` lanes take a share, or with a width of 1 a CPU thread does.
-template <int Width, class ExecutionSpace>
-std::int64_t share_size(ExecutionSpace const& space, std::int64_t cost) {
-  // More shares than run at once, since their costs are only estimates.
-  std::int64_t const shares =
-      is_host_space<ExecutionSpace> ? 32 * space.concurrency() : space.concurrency() / Width;
-  return std::clamp<std::int64_t>(blocks_for(cost, shares), Width == 1 ? 1 << 14 : 16 * Width, 1 << 28);
+template <class Job>
+void cut_into_shares(Job& job, std::int64_t shares, std::int64_t smallest) {
+  std::int64_t const cost = job.partition.elements + segment_cost * job.partition.segments;
+  job.partition.share_size = std::clamp<std::int64_t>(blocks_for(cost, shares), smallest, 1 << 28);
 }
 
-template <int Width, class ExecutionSpace, class Job>
-void launch_segmented_job(std::string const& label, ExecutionSpace const& space, Job job) {
-  auto& partition = job.partition;
-  partition.share_size = share_size<Width>(space, partition.elements + segment_cost * partition.segments);
-  std::int64_t const shares = partition.shares();
+template <class ExecutionSpace, class Job>
+void run_on_cpu(std::string const& label, ExecutionSpace const& space, Job job) {
+  // More shares than threads, since their costs are only estimates.
+  cut_into_shares(job, 32 * space.concurrency(), 1 << 14);
+  std::int64_t const shares = job.partition.shares();
   Scratch<ExecutionSpace> const scratch(space, shares * sizeof(*job.cuts));
   job.cuts = scratch.template as<Cut<typename Job::Partial>>();
-  if constexpr (Width == 1) {
-    using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::Schedule<Kokkos::Dynamic>,
-                                       Kokkos::IndexType<std::int64_t>>;
-    Kokkos::parallel_for(label, Policy(space, 0, shares).set_chunk_size(1), SerialShareKernel<Job>{job});
-    fence(space, label);
-    for (std::int64_t share = 0; share < shares; ++share) job.join_cuts(Subgroup<1>(), share);
-  } else {
-    using Kernel = ShareKernel<Job, Width>;
-    // This only caps the registers. Asking for several teams per core would fail on a GPU with less shared
-    // memory.
-    using Bounds =
-        Kokkos::LaunchBounds<sizeof(typename Kernel::Room) <= std::size_t{160} * Width ? 1024 : 512>;
-    Kokkos::TeamPolicy<ExecutionSpace, Bounds> policy(
-        space, static_cast<int>(blocks_for(shares, Kernel::team_size)), Kernel::team_size, Width);
-    policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::team_size * sizeof(typename Kernel::Room) +
-                                               alignof(typename Kernel::Room)));
-    Kokkos::parallel_for(label, policy, Kernel{job, shares});
-    if (shares > 1) for_each_subgroup<Width>(label, space, shares, CutKernel<Job, Width>{job});
-  }
+  using Policy =
+      Kokkos::RangePolicy<ExecutionSpace, Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::IndexType<std::int64_t>>;
+  Kokkos::parallel_for(label, Policy(space, 0, shares).set_chunk_size(1), SerialShareKernel<Job>{job});
+  fence(space, label);
+  for (std::int64_t share = 0; share < shares; ++share) job.join_cuts(Subgroup<1>(), share);
 }
 
-template <class ExecutionSpace>
-inline constexpr int segment_lanes = is_host_space<ExecutionSpace> ? 1 : warp_width;
+/// Waits if the job posts to `mailbox`.
+template <class ExecutionSpace, class Job>
+void run_on_gpu(std::string const& label, ExecutionSpace const& space, Job job, Mailbox const& mailbox) {
+  using Kernel = ShareKernel<Job, warp_width>;
+  using Room = typename Kernel::Room;
+  // The threads, of a core's 2048, that leave each enough registers. Asking for several teams per core
+  // instead would fail on a GPU with less shared memory.
+  constexpr std::size_t state_bytes = sizeof(Room::outermost[0]);
+  constexpr int resident = state_bytes <= 8 ? 1024 : state_bytes <= 32 ? 768 : 512;
+  cut_into_shares(job, blocks_for(space.concurrency(), 2048) * resident / warp_width, 16 * warp_width);
+  std::int64_t const shares = job.partition.shares();
+  Scratch<ExecutionSpace> const scratch(space, shares * sizeof(*job.cuts));
+  job.cuts = scratch.template as<Cut<typename Job::Partial>>();
+  Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<resident>> policy(
+      space, static_cast<int>(blocks_for(shares, Kernel::team_size)), Kernel::team_size, warp_width);
+  policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::team_size * sizeof(Room) + alignof(Room)));
+  Kokkos::parallel_for(label, policy, Kernel{job, shares});
 
-template <int Width, class ExecutionSpace, class Values, class Offsets, class Results, class Reduction>
+  // Short segments are not cut. A call that waits anyway can learn so, and save the second launch.
+  bool const waits = job.mail.words != nullptr;
+  if (waits && job.partition.elements / job.partition.segments < longest_uncut / 4) {
+    fence(space, label);
+    if (!mailbox.has_mail(has_cuts)) return;
+  }
+  if (shares > 1) for_each_subgroup<warp_width>(label, space, shares, CutKernel<Job, warp_width>{job});
+  if (waits) fence(space, label);
+}
+
+template <class ExecutionSpace, class Values, class Offsets, class Results, class Reduction>
 void reduce_segments(std::string const& label, ExecutionSpace const& space, Values const& values,
                      Offsets const& offsets, Results const& results, Reduction const& reduction,
                      Waiting waiting) {
@@ -157,17 +165,19 @@ void reduce_segments(std::string const& label, ExecutionSpace const& space, Valu
     auto bounds = for_kernel(offsets);
     using Job = SegmentedJob<std::decay_t<decltype(array)>, decltype(bounds), Reduction>;
     Mailbox const mailbox;
-    launch_segmented_job<Width>(label, space,
-                                Job{array,
-                                    {bounds, segments, array_size(array), 0},
-                                    reduction,
-                                    results.data(),
-                                    static_cast<std::int64_t>(results.stride(0)),
-                                    nullptr,
-                                    waiting == no_wait ? MailSlots{} : mailbox.slots()});
-    if (waiting == no_wait) return;
-    fence(space, label);
-    if (mailbox.has_mail()) refuse_offsets(label, space, bounds, array_size(array));
+    Job const job{array,
+                  {bounds, segments, array_size(array), 0},
+                  reduction,
+                  results.data(),
+                  static_cast<std::int64_t>(results.stride(0)),
+                  nullptr,
+                  waiting == no_wait ? MailSlots{} : mailbox.slots()};
+    if constexpr (is_host_space<ExecutionSpace>) {
+      run_on_cpu(label, space, job);
+    } else {
+      run_on_gpu(label, space, job, mailbox);
+    }
+    if (mailbox.has_mail(wrong_offsets)) refuse_offsets(label, space, bounds, array_size(array));
   });
 }
 

@@ -15,6 +15,9 @@ namespace locus::detail {
 
 inline constexpr std::int64_t segment_cost = 8;
 
+/// A segment up to this long belongs wholly to the share in which it begins.
+inline constexpr std::int64_t longest_uncut = 1024;
+
 /// What a share has of one segment.
 struct Piece {
   enum Kind : int {
@@ -34,6 +37,10 @@ struct Piece {
 
 KOKKOS_FORCEINLINE_FUNCTION bool are_in_order(std::int64_t begin, std::int64_t end, std::int64_t limit) {
   return 0 <= begin && begin <= end && end <= limit;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Piece whole_piece(std::int64_t begin, int length) {
+  return {begin, begin + length, begin, length, Piece::whole};
 }
 
 struct SegmentSpan {
@@ -84,11 +91,6 @@ struct Partition {
     return share * share_size - segment_cost * segment;
   }
 
-  /// `share` has no element from this index on.
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t end_of(SegmentSpan const& span, std::int64_t share) const {
-    return smaller(place_of(span.last, share + 1), elements);
-  }
-
   KOKKOS_FORCEINLINE_FUNCTION Piece piece_of(std::int64_t segment, std::int64_t share) const {
     std::int64_t const begin = offset(segment);
     std::int64_t const end = offset(segment + 1);
@@ -96,6 +98,9 @@ struct Partition {
     std::int64_t const from = place_of(segment, share);
     std::int64_t const to = from + share_size;
     if (begin >= to) return {begin, end, begin, 0, Piece::none};
+    if (end - begin <= longest_uncut)
+      return begin < from ? Piece{begin, end, end, 0, Piece::none}
+                          : whole_piece(begin, static_cast<int>(end - begin));
     std::int64_t const first = begin < from ? smaller(from, end) : begin;
     return {begin, end, first, static_cast<int>(smaller(end, to) - first),
             begin < from              ? Piece::continued
@@ -109,7 +114,7 @@ struct Partition {
     std::int64_t const begin = offset(segment);
     std::int64_t const end = offset(segment + 1);
     if (!are_in_order(begin, end, limit)) return {0, 0, 0, 0, Piece::invalid};
-    return {begin, end, begin, static_cast<int>(end - begin), Piece::whole};
+    return whole_piece(begin, static_cast<int>(end - begin));
   }
 
   /// The share in which `segment`, whose elements end at `end`, has its last piece.

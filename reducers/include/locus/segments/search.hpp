@@ -2,6 +2,7 @@
 
 #include <locus/reducers/joining_reducer.hpp>
 #include <locus/search/array_search.hpp>
+#include <locus/search/cpu_short_row.hpp>
 #include <locus/segments/partition.hpp>
 
 #include <cstdint>
@@ -9,19 +10,28 @@
 
 namespace locus::detail {
 
-/// The scanner (see window_scan.hpp) of a search.
+/// The scanner (see batch.hpp) of a search.
 template <class Partial, NanRule rule>
 struct SearchScanner {
   using State = Leader<Partial>;
+  using T = typename Partial::element_type;
 
-  KOKKOS_FORCEINLINE_FUNCTION void append(State& state, typename Partial::element_type value, int place,
-                                          bool restart) const {
-    state.template offer<rule>(State::of(value, place), restart);
+  KOKKOS_FORCEINLINE_FUNCTION State start(T value, int place) const { return State::of(value, place); }
+
+  KOKKOS_FORCEINLINE_FUNCTION void append(State& state, T value, int place) const {
+    state.template offer<rule>(State::of(value, place));
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION State merge(State earlier, State const& later) const {
-    earlier.template offer<rule>(later);
-    return earlier;
+  KOKKOS_FORCEINLINE_FUNCTION void extend(State& state, State const later) const {
+    state.template offer<rule>(later);
+  }
+
+  // To see an element twice does no harm.
+  KOKKOS_FORCEINLINE_FUNCTION T padding(T value) const { return value; }
+  KOKKOS_FORCEINLINE_FUNCTION State fork(State const& state) const { return state; }
+
+  KOKKOS_FORCEINLINE_FUNCTION void join(State& state, State const& other) const {
+    state.template join<rule>(other);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Partial to_partial(State const& state, std::int64_t index_of_place_zero) const {
@@ -51,6 +61,15 @@ struct SegmentSearch {
   template <class Array>
   __attribute__((always_inline)) void add_piece(Partial& partial, Array const& array,
                                                 Piece const& piece) const {
+    auto const index_at = [&](int place) { return piece.begin - piece.segment_begin + place; };
+#if !LOCUS_DEVICE_PASS
+    if constexpr (is_strided_array<Array>) {
+      State leader;
+      if (array.stride == 1 &&
+          search_in_steps(leader, array.data + piece.begin, piece.length, array.count - piece.begin))
+        return leader.report(partial, rule, index_at);
+    }
+#endif
     constexpr int shortest_for_vectors = 80;
     if (piece.length < shortest_for_vectors) {
       auto leader = State::of(array(piece.begin), 0);
@@ -60,8 +79,7 @@ struct SegmentSearch {
         has_nan |= is_nan(value);
         leader.offer_number(State::of(value, k));
       }
-      if (!has_nan)
-        return leader.report(partial, rule, [&](int k) { return piece.begin - piece.segment_begin + k; });
+      if (!has_nan) return leader.report(partial, rule, index_at);
     }
     Partial found;  // Apart, so that `partial` can stay in registers.
     SearchAdder<Partial>{rule}.add_range(found, array, piece.begin, piece.begin + piece.length,

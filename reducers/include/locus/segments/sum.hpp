@@ -132,16 +132,21 @@ struct SegmentSum {
     function(*this);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void append(State& state, Value const& value, int /*place*/,
-                                          bool restart) const {
-    if (restart) state = monoid.identity();
+  KOKKOS_FORCEINLINE_FUNCTION State start(Value const& value, int place) const {
+    State state = monoid.identity();
+    append(state, value, place);
+    return state;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void append(State& state, Value const& value, int /*place*/) const {
     monoid(state, value, 0);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION State merge(State earlier, State const& later) const {
-    monoid.join(earlier, later);
-    return earlier;
-  }
+  KOKKOS_FORCEINLINE_FUNCTION Value padding(Value const& /*value*/) const { return {}; }
+  KOKKOS_FORCEINLINE_FUNCTION State fork(State const& /*state*/) const { return monoid.identity(); }
+
+  KOKKOS_FORCEINLINE_FUNCTION void join(State& state, State const& other) const { monoid.join(state, other); }
+  KOKKOS_FORCEINLINE_FUNCTION void extend(State& state, State const& later) const { join(state, later); }
 
   KOKKOS_FORCEINLINE_FUNCTION Partial to_partial(State const& state, std::int64_t /*index*/) const {
     return state;
