@@ -2,7 +2,15 @@ find_package(benchmark REQUIRED)
 
 add_library(locus_bench_harness STATIC harness.cpp)
 target_link_libraries(locus_bench_harness PRIVATE benchmark::benchmark)
+target_include_directories(locus_bench_harness INTERFACE .)
 locus_host_target(locus_bench_harness)
+
+find_package(nlohmann_json REQUIRED)
+add_library(locus_bench_ranking OBJECT ranking.cpp)
+target_link_libraries(locus_bench_ranking PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(locus_bench_ranking PRIVATE -O0)
+locus_host_target(locus_bench_ranking)
+add_executable(locus-bench-rank $<TARGET_OBJECTS:locus_bench_ranking>)
 
 add_executable(locus-bench
   lattice_bench.cpp
@@ -16,3 +24,6 @@ if(TARGET locus::c)
   target_link_libraries(locus-bench PRIVATE locus::c)
   set_source_files_properties(lattice_bench.cpp PROPERTIES COMPILE_DEFINITIONS LOCUS_BENCH_C)
 endif()
+
+# What scripts/bench runs.
+add_custom_target(benchmarks DEPENDS locus-bench locus-bench-rank)

@@ -20,11 +20,11 @@ constexpr int segmented_size = on_gpu ? 1 << 26 : 1 << 22;
 /// The length of a segment, given random bits.
 using Lengths = std::function<std::uint64_t(std::uint64_t)>;
 
-Kokkos::View<int*> make_offsets(Lengths const& lengths) {
+Kokkos::View<int*> make_offsets(Lengths const& lengths, int size) {
   std::vector<int> offsets{0};
-  while (offsets.back() < segmented_size) {
+  while (offsets.back() < size) {
     std::uint64_t const end = offsets.back() + lengths(random_bits(offsets.size()));
-    offsets.push_back(static_cast<int>(std::min<std::uint64_t>(end, segmented_size)));
+    offsets.push_back(static_cast<int>(std::min<std::uint64_t>(end, size)));
   }
   Kokkos::View<int*> view("offsets", offsets.size());
   Kokkos::deep_copy(view, Kokkos::View<int*, Kokkos::HostSpace>(offsets.data(), offsets.size()));
@@ -61,11 +61,12 @@ void sum_by_a_thread_each(Kokkos::View<float*> const& values, Kokkos::View<int*>
   Space().fence();
 }
 
-/// `with_peers` is false where a segment is so long that one GPU thread or block would take seconds.
 template <class Result>
-Race segment_race(Lengths const& lengths, bool with_peers) {
-  auto const values = make_values<float>(segmented_size);
-  auto const offsets = make_offsets(lengths);
+Race segment_race(Lengths const& lengths, int size, Data data) {
+  auto const values = make_values<float>(size, data);
+  auto const offsets = make_offsets(lengths, size);
+  // A lone segment would take one GPU thread or block seconds.
+  bool const with_peers = !on_gpu || offsets.size() > 2;
   Kokkos::View<Result*> const results("results", offsets.size() - 1);
   Race race{static_cast<std::int64_t>(values.size() * sizeof(float) +
                                       results.size() * (sizeof(int) + sizeof(Result))),
@@ -75,7 +76,8 @@ Race segment_race(Lengths const& lengths, bool with_peers) {
     if (with_peers)
       race.runners.push_back({"thread each", [=] { sum_by_a_thread_each(values, offsets, results); }});
   } else {
-    race.runners.push_back({"locus", [=] { segmented_minloc(Space(), values, offsets, results); }});
+    race.runners.push_back(
+        {"locus", [=] { segmented_minloc(Space(), values, offsets, results, rule_for(data)); }});
     if (with_peers)
       race.runners.push_back({"thread each", [=] { minloc_by_a_thread_each(values, offsets, results); }});
     if (with_peers) add_cub_segments(race, values, offsets);
@@ -86,15 +88,25 @@ Race segment_race(Lengths const& lengths, bool with_peers) {
   return race;
 }
 
-void add_segment_races(std::string const& name, Lengths const& lengths, bool with_peers = true) {
-  add_race("segmented_minloc/" + name, [=] { return segment_race<Extremum<float>>(lengths, with_peers); });
-  add_race("segmented_sum/" + name, [=] { return segment_race<float>(lengths, with_peers); });
+/// On a GPU, the search may take `most` times as long as to move its bytes.
+void add_segment_races(std::string const& name, Lengths const& lengths, double most) {
+  add_race("segmented_minloc/" + name, [=] {
+    Race race = segment_race<Extremum<float>>(lengths, segmented_size, Data::random);
+    if (on_gpu) race.targets = {{"memory", 1 / most}};
+    return race;
+  });
+  add_race("segmented_sum/" + name,
+           [=] { return segment_race<float>(lengths, segmented_size, Data::random); });
 }
 
-Race top_k_race(std::int64_t size, int k, Order order) {
-  auto const values = make_values<float>(size, order);
-  Race race{size * 4, {{"locus", [=] { keep(top_k(Space(), values, k)); }}}};
-  if (!on_gpu) {
+Lengths up_to_twice(std::uint64_t mean) {
+  return [=](std::uint64_t bits) { return bits % (2 * mean + 1); };
+}
+
+Race top_k_race(std::int64_t size, Data data, int k) {
+  auto const values = make_values<float>(size, data);
+  Race race{size * 4, {{"locus", [=] { keep(top_k(Space(), values, k, rule_for(data))); }}}};
+  if (!on_gpu && data < Data::nan) {  // NaN would break its ordering.
     race.runners.push_back({"std", [=, best = std::vector<float>(k)]() mutable {
                               std::partial_sort_copy(values.data(), values.data() + size, best.begin(),
                                                      best.end(), std::greater<>());
@@ -120,27 +132,31 @@ Race many_fields_race() {
                                                                           keep(minloc(Space(), field));
                                                                       }}}};
   add_cub_search(race, arrays, false);
+  race.targets = {{"CUB", 15}};
   return race;
 }
 
 [[maybe_unused]] bool const many_answers_races = [] {
-  for (std::uint64_t const mean : {4, 16, 45, 128, 500, 2048}) {
-    add_segment_races("mean " + std::to_string(mean),
-                      [=](std::uint64_t bits) { return bits % (2 * mean + 1); });
-  }
-  add_segment_races("power law", [](std::uint64_t bits) { return (1U << 20U) / (1 + bits % (1U << 20U)); });
-  add_segment_races("mostly empty", [](std::uint64_t bits) { return bits % 64 == 0 ? bits / 64 % 1024 : 0; });
+  for (std::uint64_t const mean : {4, 16, 45, 128, 500, 2048})
+    add_segment_races("mean " + std::to_string(mean), up_to_twice(mean), 1.3);
+  for (std::uint64_t const length : {3, 16, 32})
+    add_segment_races(
+        "all " + std::to_string(length), [=](std::uint64_t) { return length; }, 1.3);
   add_segment_races(
-      "one segment", [](std::uint64_t) { return segmented_size; }, !on_gpu);
-
-  constexpr std::int64_t large = on_gpu ? 1 << 28 : 1 << 26;
-  auto const add_top_k = [](std::int64_t size, int k, Order order) {
-    add_race("top_k/" + std::to_string(k) + " of " + name_of(size) + "/" + name_of(order),
-             [=] { return top_k_race(size, k, order); });
-  };
+      "power law", [](std::uint64_t bits) { return (1U << 20U) / (1 + bits % (1U << 20U)); }, 2);
+  add_segment_races(
+      "mostly empty", [](std::uint64_t bits) { return bits % 64 == 0 ? bits / 64 % 1024 : 0; }, 2);
+  add_segment_races(
+      "one segment", [](std::uint64_t) { return segmented_size; }, 2);
+  add_sweep(
+      "segmented_minloc/mean 10", Data::skipped_nan,
+      [](std::int64_t size, Data data) {
+        return segment_race<Extremum<float>>(up_to_twice(10), static_cast<int>(size), data);
+      },
+      segmented_size);
   for (int const k : {16, 1024}) {
-    for (std::int64_t const size : {std::int64_t{1} << 20, large}) add_top_k(size, k, Order::random);
-    for (Order const order : {Order::sorted, Order::constant}) add_top_k(on_gpu ? large : 1 << 20, k, order);
+    add_sweep("top_k/" + std::to_string(k), Data::skipped_nan,
+              [=](std::int64_t size, Data data) { return top_k_race(size, data, k); });
   }
   add_race("minloc_each/16 fields of 16^4", many_fields_race<float>);
   return true;

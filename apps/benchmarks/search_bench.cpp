@@ -52,22 +52,39 @@ void stock_minmaxloc(Kokkos::View<T*> const& values) {
   keep(answer);
 }
 
-template <class T, bool both>
-Race array_race(std::int64_t size, Order order) {
-  auto const values = make_values<T>(size, order);
+Targets array_targets(std::int64_t size, std::size_t value_bytes, bool both) {
+  // One pass of CUB's is at the limit of a GPU's memory.
+  if (size == large) return on_gpu ? Targets{{"CUB", both ? 2 * 0.97 : 0.97}} : Targets{{"memory", 0.9}};
+  if (!on_gpu) return both && size == 1 << 20 ? Targets{{"Kokkos", value_bytes == 4 ? 8 : 4}} : Targets{};
+  if (both) return size <= 1 << 24 ? Targets{{"CUB", 2}, {"Kokkos", 1}} : Targets{};
+  return size <= 1 << 20 ? Targets{{"CUB", 2}} : Targets{};
+}
+
+/// `Search` is `Minimum`, `Maximum` or `Extrema`. The peers have no rule for NaN, and search for a minimum in
+/// place of a maximum.
+template <template <class> class Search, class T>
+Race array_race(std::int64_t size, Data data) {
+  constexpr bool both = std::is_same_v<Search<T>, Extrema<T>>;
+  auto const values = make_values<T>(size, data);
   T const* const begin = values.data();
-  Race race{size * static_cast<std::int64_t>(sizeof(T)), {}};
+  NanRule const rule = rule_for(data);
+  Race race{bytes_of(values), {}};
   if constexpr (both) {
-    race.runners = {{"locus", [=] { keep(minmaxloc(Space(), values)); }},
+    race.runners = {{"locus", [=] { keep(minmaxloc(Space(), values, rule)); }},
                     {"Kokkos", [=] { stock_minmaxloc(values); }}};
     if (!on_gpu) race.runners.push_back({"std", [=] { keep(std::minmax_element(begin, begin + size)); }});
   } else {
-    race.runners = {{"locus", [=] { keep(minloc(Space(), values)); }},
-                    {"Kokkos", [=] { stock_minloc(values); }}};
+    if constexpr (std::is_same_v<Search<T>, Minimum<T>>) {
+      race.runners = {{"locus", [=] { keep(minloc(Space(), values, rule)); }}};
+    } else {
+      race.runners = {{"locus", [=] { keep(maxloc(Space(), values, rule)); }}};
+    }
+    race.runners.push_back({"Kokkos", [=] { stock_minloc(values); }});
     if (!on_gpu) race.runners.push_back({"std", [=] { keep(std::min_element(begin, begin + size)); }});
   }
   if constexpr (std::is_floating_point_v<T>) add_cub_search<T>(race, {values}, both);
   race.runners.push_back(memory_limit(begin, race.bytes));
+  if (data == Data::random && sizeof(T) >= 4) race.targets = array_targets(size, sizeof(T), both);
   return race;
 }
 
@@ -105,21 +122,9 @@ Race field_race(int side, int ghosts, Parity parity) {
   if (parity == odd)
     race.runners.push_back({"half rows", [=] { stock_interior(block, side, ghosts, parity, 2); }});
   race.runners.push_back(memory_limit(memory.data(), bytes));
+  if (!on_gpu) race.targets = {{"MDRange", 4}};
+  if (on_gpu && side == 64 && ghosts > 0) race.targets = {{"MDRange", sizeof(T) == 4 ? 10 : 6}};
   return race;
-}
-
-template <class T, bool both>
-void add_array_races(std::string const& type) {
-  auto const add = [&](std::int64_t size, Order order) {
-    add_race((both ? "minmaxloc/" : "minloc/") + type + "/" + name_of(size) + "/" + name_of(order),
-             [=] { return array_race<T, both>(size, order); });
-  };
-  for (std::int64_t const size :
-       {1 << 12, 1 << 16, 100'003, 1 << 20, 1 << 22, 1 << 24, 1 << (on_gpu ? 28 : 26)}) {
-    add(size, Order::random);
-  }
-  if (type != "float") return;
-  for (Order const order : {Order::sorted, Order::reversed, Order::constant}) add(1 << 20, order);
 }
 
 template <class T>
@@ -133,12 +138,17 @@ void add_field_races(std::string const& type) {
 }
 
 [[maybe_unused]] bool const search_races = [] {
-  add_array_races<float, false>("float");
-  add_array_races<double, false>("double");
-  add_array_races<float, true>("float");
-  add_array_races<double, true>("double");
-  add_array_races<std::int32_t, true>("int32");
-  add_array_races<std::int64_t, true>("int64");
+  add_sweep("minloc/float", Data::skipped_nan, array_race<Minimum, float>);
+  add_sweep("minloc/double", Data::skipped_nan, array_race<Minimum, double>);
+  add_sweep("maxloc/float", Data::skipped_nan, array_race<Maximum, float>);
+  add_sweep("minmaxloc/float", Data::skipped_nan, array_race<Extrema, float>);
+  add_sweep("minmaxloc/double", Data::skipped_nan, array_race<Extrema, double>);
+  add_sweep("minmaxloc/int8", Data::constant, array_race<Extrema, std::int8_t>);
+  add_sweep("minmaxloc/int16", Data::constant, array_race<Extrema, std::int16_t>);
+  add_sweep("minmaxloc/int32", Data::constant, array_race<Extrema, std::int32_t>);
+  add_sweep("minmaxloc/int64", Data::constant, array_race<Extrema, std::int64_t>);
+  for (std::int64_t size = 1 << 12; size <= large; size *= 4)
+    add_race("bandwidth/" + name_of(size), [=] { return array_race<Extrema, float>(size, Data::random); });
   add_field_races<float>("float");
   add_field_races<double>("double");
   return true;

@@ -12,26 +12,10 @@
 #include <locus/statistics.hpp>
 #include <locus/sum.hpp>
 
-#include <cmath>
 #include <string>
+#include <type_traits>
 
 namespace locus::bench {
-
-/// Fills every mantissa, and scales by powers of two from a span of `binades`.
-template <class T>
-struct Noise {
-  int binades;
-
-  KOKKOS_FUNCTION T operator()(std::int64_t i) const {
-    double const uniform = static_cast<double>(static_cast<std::int64_t>(random_bits(i))) * 0x1p-63;
-    return static_cast<T>(std::ldexp(uniform, static_cast<int>(random_bits(~i) % binades) - binades / 2));
-  }
-};
-
-template <class T>
-Kokkos::View<T*> make_noise(std::int64_t size, int binades = 1) {
-  return locus::copy(Space(), ImplicitArray(Noise<T>{binades}, size));
-}
 
 template <class Array>
 void stock_sum(Array const& values) {
@@ -46,7 +30,7 @@ void stock_sum(Array const& values) {
 /// A race of `run(values)` against a plain Kokkos sum, the cheapest reduction that reads them all.
 template <class T, class Run>
 Race against_stock_sum(Kokkos::View<T*> const& values, Run const& run) {
-  auto const bytes = static_cast<std::int64_t>(values.size() * sizeof(T));
+  std::int64_t const bytes = bytes_of(values);
   return {bytes,
           {{"locus", [=] { keep(run(values)); }},
            {"Kokkos sum", [=] { stock_sum(values); }},
@@ -54,12 +38,33 @@ Race against_stock_sum(Kokkos::View<T*> const& values, Run const& run) {
 }
 
 template <class T>
-Race sum_race(Kokkos::View<T*> const& values) {
-  return against_stock_sum(values, [](auto const& array) { return sum(Space(), array); });
+Race sum_race(std::int64_t size, Data data, int binades = 1) {
+  Race race = against_stock_sum(make_values<T>(size, data, binades),
+                                [](auto const& array) { return sum(Space(), array); });
+  if (on_gpu && size == large && binades == 1 && std::is_same_v<T, double>)
+    race.targets = {{"Kokkos sum", 0.8}};
+  return race;
 }
 
-Race statistics_race(Kokkos::View<double*> const& values) {
-  return against_stock_sum(values, [](auto const& array) { return statistics(Space(), array).variance(); });
+Race statistics_race(std::int64_t size, Data data, int binades = 1) {
+  return against_stock_sum(make_values<double>(size, data, binades), [data](auto const& array) {
+    return statistics(Space(), array, rule_for(data)).variance();
+  });
+}
+
+Race copy_race(std::int64_t size, Data data) {
+  auto const from = make_values<float>(size, data);
+  Kokkos::View<float*> const to("to", size);
+  return {2 * bytes_of(from),
+          {{"locus",
+            [=] {
+              locus::copy(Space(), from, to);
+              Space().fence();
+            }},
+           {"deep_copy", [=] {
+              Kokkos::deep_copy(Space(), to, from);
+              Space().fence();
+            }}}};
 }
 
 void stock_histogram(Kokkos::View<float*> const& values, Kokkos::View<std::int64_t*> const& counts,
@@ -67,14 +72,14 @@ void stock_histogram(Kokkos::View<float*> const& values, Kokkos::View<std::int64
   Kokkos::deep_copy(Space(), counts, 0);
   Kokkos::parallel_for(
       "stock_histogram", RangePolicy<Space>(0, array_size(values)), KOKKOS_LAMBDA(std::int64_t i) {
-        Kokkos::atomic_add(&counts(static_cast<int>((values(i) + 1) * 0.5F * static_cast<float>(bins))),
-                           std::int64_t{1});
+        float const place = (values(i) + 1) * 0.5F * static_cast<float>(bins);
+        Kokkos::atomic_add(&counts(is_nan(place) ? bins + 2 : static_cast<int>(place)), std::int64_t{1});
       });
   Space().fence();
 }
 
-Race histogram_race(std::int64_t size, int bins) {
-  auto const values = make_noise<float>(size);
+Race histogram_race(std::int64_t size, Data data, int bins) {
+  auto const values = make_values<float>(size, data);
   Kokkos::View<std::int64_t*> const counts("counts", bins + 3);
   auto const run = [=] {
     histogram(Space(), values, UniformBins(bins, -1, 1), counts);
@@ -94,7 +99,8 @@ Race multiplexer_race(Array const& array) {
   Multiplexer<CountingArray<float>, Floats> const any = array;
   return {4 * array_size(array),
           {{"locus", [=] { keep(minmaxloc(Space(), any)); }},
-           {"direct", [=] { keep(minmaxloc(Space(), array)); }}}};
+           {"direct", [=] { keep(minmaxloc(Space(), array)); }}},
+          {{"direct", 0.95}}};
 }
 
 struct Square {
@@ -111,49 +117,56 @@ struct SquaresByHand {
 };
 
 Race transform_race(std::int64_t size) {
-  auto const values = make_noise<float>(size);
+  auto const values = make_values<float>(size);
   SquaresByHand const by_hand{values.data(), size};
   return {4 * size,
           {{"locus", [=] { keep(sum(Space(), TransformArray(values, Square{}))); }},
            {"by hand", [=] { keep(sum(Space(), by_hand)); }},
            {"stored", [=] { keep(sum(Space(), values)); }},
-           {"Kokkos sum", [=] { stock_sum(by_hand); }}}};
+           {"Kokkos sum", [=] { stock_sum(by_hand); }}},
+          {{"by hand", 0.95}}};
 }
 
 [[maybe_unused]] bool const toolbox_races = [] {
-  constexpr std::int64_t large = 1 << (on_gpu ? 28 : 25);
-  for (std::int64_t const size :
-       {std::int64_t{1} << 12, std::int64_t{100'003}, std::int64_t{1} << 20, std::int64_t{1} << 24, large}) {
-    std::string const sized = "/" + name_of(size);
-    add_race("sum/double" + sized, [=] { return sum_race(make_noise<double>(size)); });
-    add_race("sum/float" + sized, [=] { return sum_race(make_noise<float>(size)); });
-    add_race("statistics/double" + sized, [=] { return statistics_race(make_noise<double>(size)); });
-    add_race("reduce/float" + sized, [=] {
-      return against_stock_sum(make_noise<float>(size),
-                               [](auto const& values) { return reduce(Space(), values, 0.0F); });
-    });
-    add_race("range/float" + sized, [=] {
-      return against_stock_sum(make_noise<float>(size),
-                               [](auto const& values) { return range(Space(), values); });
-    });
-    add_race("multiplexer/view" + sized, [=] { return multiplexer_race(make_noise<float>(size)); });
-    add_race("multiplexer/counting" + sized,
-             [=] { return multiplexer_race(CountingArray(1.0F, 0.5F, size)); });
-    add_race("computed/squares" + sized, [=] { return transform_race(size); });
-  }
+  constexpr std::int64_t largest = on_gpu ? large : large / 2;
+  auto const add = [](std::string const& name, Data last, auto const& prepare) {
+    add_sweep(name, last, prepare, largest);
+  };
+  add("sum/double", Data::nan, [](std::int64_t size, Data data) { return sum_race<double>(size, data); });
+  add("sum/float", Data::nan, [](std::int64_t size, Data data) { return sum_race<float>(size, data); });
+  add("sum/int64", Data::random, [](std::int64_t size, Data data) {
+    // Unsigned, so that the peer's sum may wrap around.
+    auto const stored = make_values<std::int64_t>(size, data);
+    return against_stock_sum(
+        Kokkos::View<std::uint64_t*>(reinterpret_cast<std::uint64_t*>(stored.data()), size),
+        [stored](auto const& array) { return sum(Space(), array); });
+  });
+  add("statistics/double", Data::skipped_nan,
+      [](std::int64_t size, Data data) { return statistics_race(size, data); });
+  add("reduce/float", Data::random, [](std::int64_t size, Data data) {
+    return against_stock_sum(make_values<float>(size, data),
+                             [](auto const& values) { return reduce(Space(), values, 0.0F); });
+  });
+  add("range/float", Data::nan, [](std::int64_t size, Data data) {
+    return against_stock_sum(make_values<float>(size, data),
+                             [](auto const& values) { return range(Space(), values); });
+  });
+  add("copy/float", Data::random, copy_race);
+  add("multiplexer/view", Data::random,
+      [](std::int64_t size, Data data) { return multiplexer_race(make_values<float>(size, data)); });
+  add("multiplexer/counting", Data::random,
+      [](std::int64_t size, Data) { return multiplexer_race(CountingArray(1.0F, 0.5F, size)); });
+  add("computed/squares", Data::random, [](std::int64_t size, Data) { return transform_race(size); });
   for (int const binades : {30, 100, 2000}) {
-    add_race("sum/double/" + name_of(large) + "/" + std::to_string(binades) + "-binades",
-             [=] { return sum_race(make_noise<double>(large, binades)); });
-  }
-  add_race("statistics/double/" + name_of(large) + "/30-binades",
-           [=] { return statistics_race(make_noise<double>(large, 30)); });
-  for (Order const order : {Order::sorted, Order::reversed, Order::constant}) {
-    add_race("sum/double/" + name_of(large) + "/" + name_of(order),
-             [=] { return sum_race(make_values<double>(large, order)); });
+    std::string const rest = "/double/" + name_of(largest / 4) + "/" + std::to_string(binades) + "-binades";
+    add_race("sum" + rest, [=] { return sum_race<double>(largest / 4, Data::random, binades); });
+    if (binades == 30)
+      add_race("statistics" + rest, [=] { return statistics_race(largest / 4, Data::random, binades); });
   }
   for (int const bins : {1, 256, 100'000}) {
-    add_race("histogram/float/" + name_of(large / 4) + "/" + std::to_string(bins) + "-bins",
-             [=] { return histogram_race(large / 4, bins); });
+    add_sweep(
+        "histogram/" + std::to_string(bins) + "-bins", bins == 256 ? Data::nan : Data::random,
+        [=](std::int64_t size, Data data) { return histogram_race(size, data, bins); }, largest / 4);
   }
   return true;
 }();

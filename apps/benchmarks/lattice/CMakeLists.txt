@@ -1,3 +1,5 @@
 add_executable(locus-lattice-bench main.cpp)
 locus_own_target(locus-lattice-bench)
-target_link_libraries(locus-lattice-bench PRIVATE locus_gauge)
+target_link_libraries(locus-lattice-bench PRIVATE locus_gauge locus_bench_harness)
+add_dependencies(locus-lattice-bench locus-lattice)
+add_dependencies(benchmarks locus-lattice-bench)

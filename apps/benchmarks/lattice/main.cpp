@@ -1,24 +1,31 @@
-// Times each of the gauge checker's kernels on a file, against its floor: the larger of one pass over the
-// links and its arithmetic, at the rates that the same run measures. Kokkos waits around each kernel while it
-// is watched.
+// Times the gauge checker on files: each kernel, and the whole commands.
+//
+// A kernel's floor is the larger of one pass over the links and its arithmetic, at the rates that the same
+// run measures. Kokkos waits around each kernel while it is watched.
 
 #include <locus/core/kokkos_compat.hpp>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 #include <map>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "engine/gauge_field.hpp"
+#include "harness.hpp"
 
 namespace {
 
+using namespace locus::bench;
 using namespace locus::gauge;
 using Space = Kokkos::DefaultExecutionSpace;
 using Clock = std::chrono::steady_clock;
 
-constexpr int repeats = 5;
+constexpr int repeats = 3;
 
 /// Floating-point operations per site, with a fused multiply-add as two. A matrix product takes 198.
 std::map<std::string, double> const operations{{"locus::gauge::clover", 6 * (8 * 198 + 2 * 165 + 36)},
@@ -84,9 +91,12 @@ struct Pass {
   }
 };
 
-void run(std::string const& path) {
+/// Fills `seconds` for the file at `path`, unless it holds that file's times already.
+void watch_kernels(std::string const& path, Header const& header) {
+  static std::string watched;
+  if (std::exchange(watched, path) == path) return;
+  seconds.clear();
   locus::app::InputFile const file(path);
-  Header const header = read_header(file, std::nullopt);
   std::int64_t const bytes = link_bytes(header.dims, Storage{});
   GaugeField field(header.dims, {});
   std::int64_t const items = bytes / 16 / Pass::per_item + 1;
@@ -104,35 +114,66 @@ void run(std::string const& path) {
     field.load(header, links_of(file, header));
     field.observe();
   }
+}
 
-  double const pass = median_seconds("pass");
+double arithmetic_seconds(std::string const& label, Header const& header) {
+  if (operations.count(label) == 0) return 0;
   double const rate =
       2.0 * Arithmetic::chains * Arithmetic::steps * Arithmetic::items / median_seconds("arithmetic");
-  auto const volume = static_cast<double>(locus::Lattice<4>(header.dims).volume());
-  std::printf("%s: %s, %s on %s: %.0f GB/s, %.0f GFLOP/s\n", path.c_str(), facts(header.format).name,
-              dims_text(header.dims).c_str(), Space::name(), static_cast<double>(bytes) / pass / 1e9,
-              rate / 1e9);
-  std::printf("%-28s %10s %10s %8s\n", "All launches of", "ms", "floor, ms", "ratio");
-  for (auto const& [label, times] : seconds) {
-    if (label.rfind("locus::", 0) != 0) continue;
-    double const taken = median_seconds(label);
-    if (label == "locus::gauge::read") {
-      std::printf("%-28s %10.3f   on the host: the file and its checksums\n", label.c_str(), 1e3 * taken);
-      continue;
-    }
-    double const floor =
-        std::max(pass, operations.count(label) > 0 ? operations.at(label) * volume / rate : 0);
-    std::printf("%-28s %10.3f %10.3f %8.2f\n", label.c_str(), 1e3 * taken, 1e3 * floor, taken / floor);
+  return operations.at(label) * static_cast<double>(locus::Lattice<4>(header.dims).volume()) / rate;
+}
+
+void add_rows(std::string const& path) {
+  Header const header = read_header(locus::app::InputFile(path), std::nullopt);
+  std::string const name = "gauge/" + std::filesystem::path(path).filename().string() + "/";
+  std::int64_t const bytes = link_bytes(header.dims, Storage{});
+  for (std::string const label : {"locus::gauge::decode", "locus::gauge::clover", "locus::gauge::links",
+                                  "locus::gauge::polyakov", "locus::minmaxloc", "locus::sum"}) {
+    add_row(name + label.substr(label.rfind(':') + 1), [=] {
+      watch_kernels(path, header);
+      Row row{bytes,
+              {{"locus", median_seconds(label)},
+               {"floor", std::max(median_seconds("pass"), arithmetic_seconds(label, header))}}};
+      if (!locus::is_host_space<Space> && bytes > 1'000'000'000) row.targets = {{"floor", 1.0 / 3}};
+      return row;
+    });
   }
+
+  std::string const program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("locus-lattice");
+  add_row(name + "check", [=] {
+    Row row = time_race(
+        {bytes,
+         {command("locus", {program, "check", path}), command("cksum + arithmetic", {"cksum", path})}});
+    watch_kernels(path, header);
+    for (auto const& kernel : operations) row.timings[1].seconds += arithmetic_seconds(kernel.first, header);
+    return row;
+  });
+  add_row(name + "generate", [=] {
+    std::string dims = std::to_string(header.dims[0]);
+    for (int axis = 1; axis < 4; ++axis) dims += ',' + std::to_string(header.dims[axis]);
+    std::string folder = std::filesystem::temp_directory_path() / "locus-lattice-bench.XXXXXX";
+    if (mkdtemp(folder.data()) == nullptr) throw std::runtime_error("cannot create " + folder);
+    std::string const copy = folder + "/links";
+    Row row = time_race(
+        {bytes,
+         {command("locus", {program, "generate", copy, "--dims", dims, "--format", facts(header.format).key}),
+          command("dd", {"dd", "if=" + path, "of=" + copy, "bs=1M", "conv=fsync"})}});
+    std::filesystem::remove_all(folder);
+    return row;
+  });
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   Kokkos::ScopeGuard const kokkos(argc, argv);
-  if (argc != 2) throw std::invalid_argument("Usage: locus-lattice-bench GAUGE_FILE");
-  run(argv[1]);
-  return 0;
+  int files = 0;
+  for (; files + 1 < argc && argv[files + 1][0] != '-'; ++files) add_rows(argv[files + 1]);
+  if (files == 0)
+    throw std::invalid_argument("Usage: locus-lattice-bench GAUGE_FILE... [--benchmark_OPTION]...");
+  argv[files] = argv[0];
+  return run_races(argc - files, argv + files);
 } catch (std::exception const& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;
