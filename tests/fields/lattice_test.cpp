@@ -78,7 +78,14 @@ TEST(Sites, ListOneParityInOrderWhateverTheExtents) {
             by_row.push_back(shifted(row.first, 0, k * sites.step()));
         }
       }
-      ASSERT_TRUE(by_number == expected && by_row == expected) << to_string(region.extents);
+      std::vector<Coordinates<4>> by_call;
+      auto const note = [&](Coordinates<4> const& first, std::int64_t count) {
+        for (std::int64_t k = 0; k < count; ++k) by_call.push_back(shifted(first, 0, k * sites.step()));
+      };
+      sites.for_each_row(0, sites.size() / 3, note);
+      sites.for_each_row(sites.size() / 3, sites.size(), note);
+      ASSERT_TRUE(by_number == expected && by_row == expected && by_call == expected)
+          << to_string(region.extents);
     }
   }
 }

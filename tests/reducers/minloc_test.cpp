@@ -56,6 +56,19 @@ TEST(Minloc, TheFirstNanWinsUnlessSkipped) {
   EXPECT_EQ(search({nan, inf, nan, inf}, skip_nan), "inf at 1, inf at 1");
 }
 
+TEST(Minloc, ReadsAllOfAnArrayThatNoCacheHolds) {
+  std::int64_t const size = detail::largest_cached_bytes / sizeof(float) + 5000;
+  Kokkos::View<float*> const values("values", size);
+  // An odd step, so that the places fall on every page and vector of a panel.
+  for (std::int64_t place = size - 1; place > 0; place -= size / 50 | 1) {
+    for (float const value : {-1.0F, nan}) {
+      Kokkos::deep_copy(Kokkos::subview(values, place), value);
+      ASSERT_EQ(describe(minmaxloc(Space(), values, NanRule::first_wins).min), describe(value, place));
+    }
+    Kokkos::deep_copy(Kokkos::subview(values, place), 0.0F);
+  }
+}
+
 TEST(Minloc, GivesAnElementNeverAnIdentity) {
   EXPECT_EQ(search_all(10, 0U), "0 at 0, 0 at 0");  // kokkos/kokkos#6144
   EXPECT_EQ(search_all(10, INT_MAX), "2147483647 at 0, 2147483647 at 0");

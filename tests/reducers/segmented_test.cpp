@@ -200,6 +200,13 @@ TEST(Segmented, SumsAgreeWithIntegerArithmetic) {
     value = std::ldexp(static_cast<double>(static_cast<std::int64_t>(random()) >> 11),
                        static_cast<int>(random() % 3) * 28);
   std::vector<float> const floats(doubles.begin(), doubles.end());
+  // Whole numbers that differ just about enough for one double to hold a few of them exactly, or not.
+  std::vector<float> close(150'000);
+  for (std::size_t i = 0; i < close.size(); ++i) {
+    float const full = std::ldexp(static_cast<float>(random() % (1 << 23) + (1 << 23)),
+                                  static_cast<int>(i % 2 * (i / 4000)));
+    close[i] = i % 4 == 3 ? -close[i - 2] : full;
+  }
   auto const integers = make_values<int>(Pattern::random, 150'000);
   for (auto const& offsets : offset_cases()) {
     auto const expect_exact = [&](auto const& values, auto const& results) {
@@ -211,6 +218,7 @@ TEST(Segmented, SumsAgreeWithIntegerArithmetic) {
     };
     expect_exact(doubles, sums(doubles, offsets));
     expect_exact(floats, sums(floats, offsets));
+    expect_exact(close, sums(close, offsets));
     expect_exact(integers, sums<int, std::int64_t>(integers, offsets));
   }
 }

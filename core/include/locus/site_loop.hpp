@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <string>
+#include <type_traits>
 
 namespace locus {
 namespace detail {
@@ -18,17 +19,22 @@ struct SiteLoop {
   std::int64_t sites_per_item;
   Body body;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t item) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()([[maybe_unused]] std::int64_t item) const {
     if constexpr (on_host) {
-      std::int64_t const begin = item * sites_per_item;
-      std::int64_t const end = sites.size() - begin < sites_per_item ? sites.size() : begin + sites_per_item;
-      int const step = sites.step();
-      for (auto row = sites.rows(begin, end); row.count > 0; sites.next(row)) {
-        for (std::int64_t k = 0; k < row.count; ++k) body(shifted(row.first, 0, k * step));
-      }
+      LOCUS_IF_ON_HOST((run_rows(item * sites_per_item);))
     } else {
       body(sites(item));
     }
+  }
+
+  void run_rows(std::int64_t begin) const {
+    std::int64_t const end = sites.size() - begin < sites_per_item ? sites.size() : begin + sites_per_item;
+    // The compiler knows that no store changes a copy, but to copy a View counts a reference.
+    std::conditional_t<std::is_trivially_copyable_v<Body>, Body const, Body const&> own = body;
+    int const step = sites.step();
+    sites.for_each_row(begin, end, [&](Coordinates<D> const& first, std::int64_t count) {
+      for (std::int64_t k = 0; k < count; ++k) own(shifted(first, 0, k * step));
+    });
   }
 };
 

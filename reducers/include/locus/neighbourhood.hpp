@@ -3,10 +3,12 @@
 // A few sites of a field, on the host of every rank.
 
 #include <locus/fields/options.hpp>
+#include <locus/launch/scratch.hpp>
 #include <locus/site_loop.hpp>
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -63,14 +65,32 @@ auto gather_region(ExecutionSpace const& space, Values const& values, Region<D> 
       throw std::invalid_argument(label + ": the extents " + to_string(region.extents) +
                                   " are negative or too large");
   }
-  Kokkos::View<char*, PinnedSpace> const staged(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
-                                                bytes);
-  std::fill_n(staged.data(), bytes, 0);
-  auto* const first = reinterpret_cast<T*>(staged.data());
-  for_each_site(label, space, Sites<D>(region), detail::CopyOwned<decltype(field), D>{field, region, first});
-  fence(space, label);
-  field.lattice().ranks().overlay(first, bytes);
-  return Patch<T, D>{region, {first, first + region.volume()}};
+  Patch<T, D> patch{region, std::vector<T>(region.volume())};
+  auto const gather = [&](T* to) {
+    std::memset(static_cast<void*>(to), 0, bytes);
+    for_each_site(label, space, Sites<D>(region), detail::CopyOwned<decltype(field), D>{field, region, to});
+    fence(space, label);
+  };
+  if (bytes == 0) return patch;
+  if constexpr (is_host_space<ExecutionSpace>) {
+    gather(patch.values.data());
+  } else {
+    auto const gather_through = [&](T* staged) {
+      gather(staged);
+      std::copy_n(staged, patch.values.size(), patch.values.data());
+    };
+    // To allocate pinned memory takes far longer than to gather a few sites, but much of it should not be
+    // kept.
+    if (bytes <= 1 << 20) {
+      gather_through(detail::Scratch<ExecutionSpace, PinnedSpace>(space, bytes).template as<T>());
+    } else {
+      Kokkos::View<char*, PinnedSpace> const staged(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
+                                                    bytes);
+      gather_through(reinterpret_cast<T*>(staged.data()));
+    }
+  }
+  field.lattice().ranks().overlay(patch.values.data(), bytes);
+  return patch;
 }
 
 /// The same for the cube of sites at most `radius` steps from `centre` along each axis.

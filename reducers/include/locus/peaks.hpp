@@ -85,7 +85,20 @@ struct ListLocalExtrema {
   Kokkos::View<Extremum<T>*, MemorySpace> found;
   Kokkos::View<std::int64_t, MemorySpace> count;
 
-  KOKKOS_INLINE_FUNCTION void operator()(Coordinates<D> const& site) const {
+  /// Most sites are plainly beaten, but no branch could predict by which neighbour.
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Coordinates<D> const& site) const {
+    T const* const own = &field(site);
+    T best = *own;
+    LOCUS_UNROLL
+    for (int face = 0; face < 2 * D; ++face) {
+      T const value = own[(face % 2 * 2 - 1) * static_cast<std::int64_t>(field.view().stride(face / 2))];
+      best = (goal == Goal::min ? value < best : value > best) ? value : best;
+    }
+    bool const beaten = goal == Goal::min ? best < *own : best > *own;
+    if (compiler_ignores_nan || !beaten) examine(site);
+  }
+
+  KOKKOS_INLINE_FUNCTION void examine(Coordinates<D> const& site) const {
     Extremum<T> const own{field(site), field.lattice().index(site)};
     if (rule == NanRule::skip && is_nan(own.value)) return;
     for (int face = 0; face < 2 * D; ++face) {

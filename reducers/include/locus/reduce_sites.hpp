@@ -15,18 +15,22 @@ struct SiteReduction {
   Sites<D> sites;
   Body body;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(Worker const& worker, Partial& partial) const {
-    std::int64_t const size = sites.size();
+  KOKKOS_FORCEINLINE_FUNCTION void operator()([[maybe_unused]] Worker const& worker,
+                                              [[maybe_unused]] Partial& partial) const {
+    [[maybe_unused]] std::int64_t const size = sites.size();
     if constexpr (on_host) {
-      Partial in_registers = partial;
-      for (auto row = sites.rows(worker.begin(size), worker.end(size)); row.count > 0; sites.next(row)) {
-        for (std::int64_t k = 0; k < row.count; ++k)
-          body(shifted(row.first, 0, k * sites.step()), in_registers);
-      }
-      partial = in_registers;
+      LOCUS_IF_ON_HOST((add_rows(partial, worker.begin(size), worker.end(size));))
     } else {
       for (std::int64_t k = worker.rank; k < size; k += worker.count) body(sites(k), partial);
     }
+  }
+
+  void add_rows(Partial& partial, std::int64_t begin, std::int64_t end) const {
+    Partial in_registers = partial;
+    sites.for_each_row(begin, end, [&](Coordinates<D> const& first, std::int64_t count) {
+      for (std::int64_t k = 0; k < count; ++k) body(shifted(first, 0, k * sites.step()), in_registers);
+    });
+    partial = in_registers;
   }
 };
 

@@ -8,6 +8,7 @@
 
 #include <locus/field_sums.hpp>
 #include <locus/minloc_each.hpp>
+#include <locus/sums/accumulate_slices.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -50,28 +51,6 @@ auto search_slices(std::string const& label, ExecutionSpace const& space, Values
   return answers;
 }
 
-/// Sets `totals[k]` to the sum of `array_of(k)`, for k below `count`. A GPU gets many launches before a wait.
-template <class ExecutionSpace, class ArrayOf, class Total>
-void total_each(std::string const& label, ExecutionSpace const& space, std::int64_t count,
-                ArrayOf const& array_of, Total* totals) {
-  using Value = array_value_t<decltype(array_of(0))>;
-  if constexpr (is_host_space<ExecutionSpace> || std::is_integral_v<component_t<Value>>) {
-    for (std::int64_t k = 0; k < count; ++k) totals[k] = total_of_array(label, space, array_of(k));
-  } else {
-    for (std::int64_t first = 0; first < count; first += Mailbox::capacity<Total>) {
-      std::int64_t const batch = smaller(count - first, Mailbox::capacity<Total>);
-      Mailbox const mailbox;
-      for (std::int64_t k = 0; k < batch; ++k) {
-        MailSlots mail = mailbox.slots();
-        mail.words += k * mail_words<Total>;
-        accumulate_into(label, space, SumJob<Value>{}, array_of(first + k),
-                        TotalSink<SumJob<Value>>{nullptr, nullptr, mail});
-      }
-      for (std::int64_t k = 0; k < batch; ++k) totals[first + k] = mailbox.receive<Total>(space, k);
-    }
-  }
-}
-
 }  // namespace detail
 
 template <class ExecutionSpace, class Values, class... Options>
@@ -96,7 +75,8 @@ auto minmaxloc_per_slice(ExecutionSpace const& space, Values const& field, int a
 template <class ExecutionSpace, class Values, class... Options>
 auto sum_per_slice(ExecutionSpace const& space, Values const& values, int axis, Options const&... given) {
   static std::string const label = "locus::sum_per_slice";
-  using Sum = detail::Summation<typename Values::value_type>;
+  using Value = typename Values::value_type;
+  using Sum = detail::Summation<Value>;
   using Total = typename Sum::Total;
   detail::FieldOptions const options = detail::parity_and_reach(given...);
   auto const stored = detail::readable<ExecutionSpace>(values);
@@ -106,11 +86,15 @@ auto sum_per_slice(ExecutionSpace const& space, Values const& values, int axis, 
   auto field = detail::transposed(order, stored);
   axis = static_cast<int>(std::find(std::begin(order.along), std::end(order.along), axis) - order.along);
   auto const& share = field.lattice().share();
-  auto const slice = [&](std::int64_t own) {
-    return detail::SiteArray<decltype(field)>{
-        field, field.layout.sites(share.slab(axis, share.origin[axis] + own, 1), options.parity)};
-  };
-  detail::total_each(label, space, share.extents[axis], slice, totals.data() + share.origin[axis]);
+  detail::SiteArray<decltype(field)> const first{
+      field, field.layout.sites(share.slab(axis, share.origin[axis], 1), options.parity)};
+  Total* const own = totals.data() + share.origin[axis];
+  if constexpr (is_host_space<ExecutionSpace> || std::is_integral_v<component_t<Value>>) {
+    for (std::int64_t k = 0; k < share.extents[axis]; ++k)
+      own[k] = detail::total_of_array(label, space, first.moved(axis, k));
+  } else {
+    detail::accumulate_slices<detail::SumJob<Value>>(label, space, first, axis, share.extents[axis], own);
+  }
 
   options.ranks(field.lattice()).template join<Total, Sum>(totals.data(), totals.size());
   std::vector<decltype(Sum::rounded({}))> sums(totals.size());

@@ -29,6 +29,8 @@ namespace locus::detail {
 inline constexpr int narrow_vector_bytes = 16;
 inline constexpr int wide_vector_bytes = 32;
 
+typedef char NarrowBytes __attribute__((vector_size(16)));
+
 inline bool has_wide_vectors() {
 #if LOCUS_X86
   return __builtin_cpu_supports("avx2");
@@ -83,15 +85,46 @@ struct CpuVector {
     }
   }
 
-  LOCUS_VECTOR_INLINE static bool any(Bits const& mask) {
-    std::uint64_t words[bytes / 8];
-    __builtin_memcpy(words, &mask, bytes);
-    std::uint64_t set = 0;
-    for (std::uint64_t const word : words) set |= word;
-    return set != 0;
+  /// A bit for each byte of `mask`, whose lanes are all ones or all zeros.
+  LOCUS_VECTOR_INLINE static std::uint32_t byte_bits(Bits const& mask) {
+    if constexpr (LOCUS_X86 && bytes == wide_vector_bytes) return wide_byte_bits(mask);
+    std::uint32_t bits = 0;
+#if LOCUS_X86
+    NarrowBytes narrow;
+    __builtin_memcpy(&narrow, &mask, sizeof narrow);
+    bits = __builtin_ia32_pmovmskb128(narrow);
+#else
+    for (int lane = 0; lane < lanes; ++lane)
+      bits |= (mask[lane] & ((1U << sizeof(T)) - 1)) << lane * sizeof(T);
+#endif
+    return bits;
+  }
+
+  LOCUS_VECTOR_INLINE static bool any(Bits const& mask) { return byte_bits(mask) != 0; }
+
+  /// The `byte_bits` of where the two vectors at `from` equal `targets`.
+  LOCUS_VECTOR_INLINE static std::uint64_t equal_bits(T const* from, Values const& targets) {
+    Values first;
+    Values second;
+    load(first, from);
+    load(second, from + lanes);
+    return byte_bits(first == targets) | std::uint64_t{byte_bits(second == targets)} << bytes;
+  }
+
+  /// The first lane that is set in some `byte_bits`, which are not zero.
+  LOCUS_VECTOR_INLINE static int first_lane(std::uint64_t bits) {
+    return static_cast<int>(__builtin_ctzll(bits) / sizeof(T));
   }
 
  private:
+  LOCUS_WIDE_VECTORS static std::uint32_t wide_byte_bits([[maybe_unused]] Bits const& mask) {
+    std::uint32_t bits = 0;
+#if LOCUS_X86
+    asm("vpmovmskb {%1, %0|%0, %1}" : "=r"(bits) : "x"(mask));
+#endif
+    return bits;
+  }
+
   /// One comparison instead of two, which the vector types have no operator for.
   LOCUS_WIDE_VECTORS static void compare_unordered([[maybe_unused]] Bits& mask,
                                                    [[maybe_unused]] Values const& a,

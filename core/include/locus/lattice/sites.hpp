@@ -51,14 +51,17 @@ class Sites {
 
   LOCUS_HOST_DEVICE std::int64_t size() const { return region_.count(parity_); }
 
-  LOCUS_HOST_DEVICE Coordinates<D> operator()(std::int64_t k) const {
-    std::int64_t const number = k * step();
+  LOCUS_HOST_DEVICE Coordinates<D> operator()(std::int64_t k) const { return of_parity(parity_, k); }
+
+  /// The region's site `k` of any `parity`.
+  LOCUS_HOST_DEVICE Coordinates<D> of_parity(Parity parity, std::int64_t k) const {
+    std::int64_t const number = parity == Parity::all ? k : 2 * k;
     Coordinates<D> site =
         number < detail::Divider::limit
             ? site_at(static_cast<std::uint32_t>(number),
                       [&](std::uint32_t rest, int axis) { return dividers_[axis].quotient(rest); })
             : site_at(number, [&](std::int64_t rest, int axis) { return rest / region_.extents[axis]; });
-    if (!counts(site)) advance(site);
+    if (parity != Parity::all && parity_of(site) != parity) advance(site);
     return site;
   }
 
@@ -96,6 +99,34 @@ class Sites {
       advance(row.first);
     } while (!counts(row.first));
     measure(row);
+  }
+
+  /// Calls `function(first, count)` for each of those rows, on a CPU. From row to row of a plane only one
+  /// coordinate changes, which spares a compiler most of the arithmetic on `first`.
+  template <class Function>
+  __attribute__((always_inline)) void for_each_row(std::int64_t begin, std::int64_t end,
+                                                   Function const& function) const {
+    std::int64_t const length = region_.extents[0];
+    for (Row row = rows(begin, end); row.count > 0; next(row)) {
+      std::int64_t alike = 1;
+      if constexpr (D > 1) {
+        if (parity_ == Parity::all && row.count == length) {
+          std::int64_t const in_plane = region_.end(1) - row.first[1] - 1;
+          std::int64_t const more = in_plane * length <= row.left ? in_plane : row.left / length;
+          alike += more;
+          row.left -= more * length;
+        }
+      }
+      for (std::int64_t k = 0; k < alike; ++k) function(shifted(row.first, 1, k), row.count);
+      row.first = shifted(row.first, 1, alike - 1);
+    }
+  }
+
+  /// The sites of the same parity in the region `steps` further along `axis`.
+  LOCUS_HOST_DEVICE Sites moved(int axis, std::int64_t steps) const {
+    Sites sites = *this;
+    sites.region_.origin = shifted(region_.origin, axis, steps);
+    return sites;
   }
 
  private:

@@ -46,6 +46,16 @@ auto at_positions(Source const& source, std::int64_t first, std::int64_t count) 
   }
 }
 
+/// How far apart the sites of a row lie, or 0 if that varies.
+template <class Layout>
+std::int64_t row_stride([[maybe_unused]] Layout const& layout) {
+  if constexpr (is_strided<Layout>) {
+    return layout.strides()[0];
+  } else {
+    return 0;
+  }
+}
+
 /// The values at `sites`, in their order.
 template <class View>
 struct SiteArray {
@@ -58,8 +68,12 @@ struct SiteArray {
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t size() const { return sites.size(); }
   KOKKOS_FORCEINLINE_FUNCTION T operator()(std::int64_t k) const { return field(sites(k)); }
 
-  /// A CPU's way through elements [begin, end), which divides once for many: calls `function(chunk, first)`
-  /// with copies of them in the first-level cache.
+  /// The values in the region `steps` further along `axis`.
+  KOKKOS_FORCEINLINE_FUNCTION SiteArray moved(int axis, std::int64_t steps) const {
+    return {field, sites.moved(axis, steps)};
+  }
+
+  /// See `has_chunks`. It divides once for many elements.
   template <class Function>
   void for_each_chunk(std::int64_t begin, std::int64_t end, Function const& function) const {
     constexpr std::int64_t capacity = std::max<std::int64_t>(16384 / sizeof(T), 1);
@@ -74,16 +88,22 @@ struct SiteArray {
  private:
   __attribute__((noinline)) void copy(T* __restrict to, std::int64_t begin, std::int64_t count) const {
     int const step = sites.step();
-    for (auto row = sites.rows(begin, begin + count); row.count > 0; to += row.count, sites.next(row)) {
-      if constexpr (is_strided<decltype(field.layout)>) {
-        if (field.layout.strides()[0] * step == 1 && field.source.is_dense()) {
-          std::int64_t const first = field.layout(row.first);
-          copy_dense(to, first, row.count);
-          continue;
+    std::int64_t const apart = step * row_stride(field.layout);
+    sites.for_each_row(begin, begin + count, [&](Coordinates<D> const& first, std::int64_t length) {
+      if constexpr (std::is_integral_v<decltype(field.layout(first))>) {
+        if (apart == 1 && field.source.is_dense()) {
+          copy_dense(to, field.layout(first), length);
+          to += length;
+          return;
+        }
+        if (apart != 0) {
+          std::int64_t const position = field.layout(first);
+          for (std::int64_t k = 0; k < length; ++k) *to++ = field.source(position + k * apart);
+          return;
         }
       }
-      for (std::int64_t k = 0; k < row.count; ++k) to[k] = field(shifted(row.first, 0, k * step));
-    }
+      for (std::int64_t k = 0; k < length; ++k) *to++ = field(shifted(first, 0, k * step));
+    });
   }
 
   /// In blocks of a fixed length: rows are too short for the call to `memmove` that one loop would become.
@@ -101,10 +121,8 @@ struct SiteArray {
   }
 };
 
-template <class Array>
-inline constexpr bool is_site_array = false;
 template <class View>
-inline constexpr bool is_site_array<SiteArray<View>> = true;
+inline constexpr bool has_chunks<SiteArray<View>> = true;
 
 /// Whether `sites`, of the whole share, lie at consecutive positions.
 template <class Layout, int D>

@@ -50,20 +50,13 @@ struct SiteSearch {
     Partial found;
     std::int64_t const size = values.size();
     if constexpr (is_host_space<ExecutionSpace>) {
-      LOCUS_IF_ON_HOST((search_chunks(found, worker.begin(size), worker.end(size));))
+      LOCUS_IF_ON_HOST(
+          (SearchAdder<Partial>{rule}.add_range(found, values, worker.begin(size), worker.end(size));))
     } else {
       for (std::int64_t k = worker.rank; k < size; k += worker.count) found.update(values(k), k, rule);
     }
     join_renumbered(partial, found,
                     [&](std::int64_t k) { return values.field.lattice().index(values.sites(k)); });
-  }
-
-  void search_chunks(Partial& found, std::int64_t begin, std::int64_t end) const {
-    values.for_each_chunk(begin, end, [&](auto const& chunk, std::int64_t first) {
-      Partial in_chunk;
-      SearchAdder<Partial>{rule}.add_range(in_chunk, chunk, 0, chunk.size());
-      join_renumbered(found, in_chunk, [&](std::int64_t k) { return first + k; });
-    });
   }
 };
 
@@ -72,19 +65,32 @@ struct SiteSearch {
 template <class Partial, class HalfBody, int D>
 struct HalvesSearch {
   HalfBody bodies[2];
-  Sites<D> sites[2];
-  Region<D> whole;
+  Sites<D> share;
+  Coordinates<D> extents;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Worker const& worker, Partial& partial) const {
-    search<0>(worker, partial);
-    search<1>(worker, partial);
+    Partial found[2];
+    if (bodies[0].array.size() > 0) bodies[0](worker, found[0]);
+    if (bodies[1].array.size() > 0) bodies[1](worker, found[1]);
+    if constexpr (seeks<Partial, Goal::min>)
+      join(part<Goal::min>(partial), part<Goal::min>(found[0]), part<Goal::min>(found[1]));
+    if constexpr (seeks<Partial, Goal::max>)
+      join(part<Goal::max>(partial), part<Goal::max>(found[0]), part<Goal::max>(found[1]));
   }
 
-  template <int half>
-  KOKKOS_FORCEINLINE_FUNCTION void search(Worker const& worker, Partial& partial) const {
-    Partial found;
-    if (bodies[half].array.size() > 0) bodies[half](worker, found);
-    join_renumbered(partial, found, [&](std::int64_t k) { return whole.index(sites[half](k)); });
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t index_of(Coordinates<D> const& site) const {
+    return Region<D>{{}, extents}.index(site);
+  }
+
+  /// Elements k of the two halves are sites 2k and 2k + 1 of the share, in either order. So only a tie
+  /// between those needs both sites to be found.
+  template <class T, Goal goal>
+  KOKKOS_FORCEINLINE_FUNCTION void join(Best<T, goal>& partial, Best<T, goal> const& of_even,
+                                        Best<T, goal> const& of_odd) const {
+    if (!precedes<goal>(of_odd, of_even))
+      join_renumbered(partial, of_even, [&](std::int64_t k) { return index_of(share.of_parity(even, k)); });
+    if (!precedes<goal>(of_even, of_odd))
+      join_renumbered(partial, of_odd, [&](std::int64_t k) { return index_of(share.of_parity(odd, k)); });
   }
 };
 
@@ -186,20 +192,18 @@ auto share_search(View const& field, FieldOptions const& options) {
   if constexpr (is_even_first<Layout>) {
     using Array = decltype(at_positions(field.source, 0, 0));
     using HalfBody = ArrayBody<ExecutionSpace, Partial, Array, SearchAdder<Partial>>;
-    auto const sites_of = [&](Parity half) {
-      bool const wanted = options.parity == Parity::all || options.parity == half;
-      return field.layout.sites(wanted ? field.lattice().share() : Region<D>{}, half);
+    Region<D> const& share = field.lattice().share();
+    auto const half = [&](Parity parity) {
+      auto const includes = [&](Parity some) { return some == Parity::all || some == parity; };
+      bool const counts = includes(options.parity) && includes(field.layout.held());
+      return at_positions(field.source, field.layout.start(parity), counts ? share.count(parity) : 0);
     };
-    Sites<D> const evens = sites_of(even);
-    Sites<D> const odds = sites_of(odd);
-    Array const first = at_positions(field.source, field.layout.start(even), evens.size());
-    Array const second = at_positions(field.source, field.layout.start(odd), odds.size());
+    Array const first = half(even);
+    Array const second = half(odd);
     Workload const loads[] = {workload_of(first), workload_of(second)};
-    return field_job<Partial>(
+    return FieldJob<Partial, HalvesSearch<Partial, HalfBody, D>>{
         {std::max(loads[0].gpu_threads, loads[1].gpu_threads), loads[0].bytes + loads[1].bytes},
-        HalvesSearch<Partial, HalfBody, D>{{{first, {options.rule}}, {second, {options.rule}}},
-                                           {evens, odds},
-                                           {{}, field.lattice().extents()}});
+        {{{first, {options.rule}}, {second, {options.rule}}}, Sites<D>(share), field.lattice().extents()}};
   } else if constexpr (is_tabled<Layout>) {
     auto array = at_positions(field.source, 0, field.layout.count);
     return field_job<Partial>(workload_of(array),

@@ -43,7 +43,7 @@ struct ChunkAdder {
 
   template <class Total, class Array>
   void add_range(Total& total, Array const& array, std::int64_t begin, std::int64_t end) const {
-    if constexpr (is_site_array<Array>) {
+    if constexpr (has_chunks<Array>) {
       array.for_each_chunk(
           begin, end, [&](auto const& chunk, std::int64_t) { add_range(total, chunk, 0, chunk.size()); });
     } else {

@@ -15,7 +15,7 @@ namespace locus::detail {
 /// It is pooled by GPU stream. So a call need not wait for its kernels: whoever gets the memory next queues
 /// behind them. It is allocated only when a stream needs more than ever before, and freed by
 /// `Kokkos::finalize`.
-template <class ExecutionSpace>
+template <class ExecutionSpace, class MemorySpace = typename ExecutionSpace::memory_space>
 class Scratch {
  public:
   Scratch(ExecutionSpace const& space, std::size_t bytes) {
@@ -55,7 +55,7 @@ class Scratch {
   }
 
  private:
-  using Bytes = Kokkos::View<unsigned char*, typename ExecutionSpace::memory_space>;
+  using Bytes = Kokkos::View<unsigned char*, MemorySpace>;
 
   struct Buffer {
     void const* stream;

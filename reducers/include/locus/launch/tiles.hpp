@@ -26,6 +26,11 @@ inline constexpr bool is_strided_array = false;
 template <class T>
 inline constexpr bool is_strided_array<StridedArray<T>> = true;
 
+/// Whether a CPU reads `Array` best through `for_each_chunk(begin, end, function)`, which calls
+/// `function(chunk, first)` with copies of those elements in the first-level cache.
+template <class Array>
+inline constexpr bool has_chunks = false;
+
 /// `array` as kernels take it. The result does not keep a View's memory alive.
 template <class Array>
 auto for_kernel(Array const& array) {

@@ -36,10 +36,15 @@ struct SearchAdder {
     };
 #if !LOCUS_DEVICE_PASS
     if constexpr (is_strided_array<Array>) {
-      if (array.stride == 1 && search_short_row(partial, array.data + begin, end - begin, begin - origin))
+      if (array.stride == 1 &&
+          search_short_row(partial, array.data + begin, end - begin, begin - origin, rule))
         return;
       search_on_cpu(partial, Memory<array_value_t<Array>>{array.data}, range(array.stride), rule,
                     Worker{0, 1});
+    } else if constexpr (has_chunks<Array>) {
+      array.for_each_chunk(begin, end, [&](auto const& chunk, std::int64_t first) {
+        add_range(partial, chunk, 0, chunk.size(), origin - first);
+      });
     } else {
       search_on_cpu(partial, array, range(1), rule, Worker{0, 1});
     }

@@ -4,6 +4,7 @@
 
 #include <locus/core/box.hpp>
 #include <locus/core/cpu_vector.hpp>
+#include <locus/search/cpu_panels.hpp>
 #include <locus/search/ordered_scan.hpp>
 
 #include <algorithm>
@@ -77,10 +78,16 @@ class VectorBounds {
   static constexpr int chains = 4;  // Independent of each other, to cover the latency of a comparison.
 
  public:
-  /// `panel` has three axes at most. Its rows are contiguous, and no shorter than a vector.
-  LOCUS_VECTOR_INLINE static Bounds<T> of(T const* data, Box const& panel) {
+  /// `panel` has three axes at most. Its rows are contiguous, and no shorter than a vector. `is_far` says
+  /// that it, and what follows it, is likely to be in no cache.
+  LOCUS_VECTOR_INLINE static Bounds<T> of(T const* data, Box const& panel, bool is_far) {
     VectorBounds bounds(data[panel.corner.offset + (checkered ? panel.corner.phase : 0)]);
-    // The hardware's own prefetching keeps up with one long row, but not with many short ones.
+    if (!checkered && is_far && panel.axes[0].extent % panel_sites<T> == 0) {  // It is one row then.
+      for (std::int64_t at = 0; at < panel.axes[0].extent; at += panel_sites<T>)
+        bounds.add_in_streams(data + panel.corner.offset + at);
+      return bounds.folded();
+    }
+    // The hardware's own prefetching does not keep up with many short rows.
     int const lookahead = panel.axes[1].extent > 1 ? 2048 : 0;
     for (std::int64_t plane = 0; plane < panel.axes[2].extent; ++plane) {
       for (std::int64_t row = 0; row < panel.axes[1].extent; ++row) {
@@ -88,7 +95,7 @@ class VectorBounds {
         bounds.add_row(data + start.offset, panel.axes[0].extent, start.phase, lookahead);
       }
     }
-    return {fold<Goal::min>(bounds.lowest_), fold<Goal::max>(bounds.highest_), Vector::any(bounds.nan_)};
+    return bounds.folded();
   }
 
  private:
@@ -101,6 +108,26 @@ class VectorBounds {
     for (int chain = 0; chain < chains; ++chain) {
       lowest_[chain] = infinity_;
       highest_[chain] = highest_[0];
+    }
+  }
+
+  LOCUS_VECTOR_INLINE Bounds<T> folded() const {
+    return {fold<Goal::min>(lowest_), fold<Goal::max>(highest_), Vector::any(nan_)};
+  }
+
+  /// Adds `panel_sites` values. A prefetcher stops at each small page, so this reads four pages side by side,
+  /// and asks for the next four.
+  LOCUS_VECTOR_INLINE void add_in_streams(T const* row) {
+    constexpr std::int64_t page = panel_sites<T> / 4;
+    for (std::int64_t at = 0; at < page; at += 4 * lanes) {
+      LOCUS_KEEP_LOOP  // Unrolled, its prefetches come in a burst, which is slower.
+          for (std::int64_t stream = 0; stream < 4; ++stream) {
+        T const* const from = row + stream * page + at;
+        prefetch(from, panel_sites<T> * sizeof(T));
+        add_pair(0, from, 0, from + lanes, 0);
+        prefetch(from + 2 * lanes, panel_sites<T> * sizeof(T));
+        add_pair(2, from + 2 * lanes, 0, from + 3 * lanes, 0);
+      }
     }
   }
 
@@ -194,38 +221,17 @@ class VectorBounds {
 };
 
 template <class Partial, bool checkered, class T>
-LOCUS_WIDE_VECTORS Bounds<T> wide_bounds(T const* data, Box const& panel) {
-  return VectorBounds<Partial, wide_vector_bytes, checkered>::of(data, panel);
+LOCUS_WIDE_VECTORS Bounds<T> wide_bounds(T const* data, Box const& panel, bool is_far) {
+  return VectorBounds<Partial, wide_vector_bytes, checkered>::of(data, panel, is_far);
 }
 
 /// The bounds that `Partial` seeks, of a panel whose rows are contiguous and at least a narrow vector long.
 template <class Partial, bool checkered, class T>
-Bounds<T> vector_bounds(T const* data, Box const& panel) {
+Bounds<T> vector_bounds(T const* data, Box const& panel, bool is_far = false) {
   if (panel.axes[0].extent >= CpuVector<T, wide_vector_bytes>::lanes && has_wide_vectors()) {
-    return wide_bounds<Partial, checkered>(data, panel);
+    return wide_bounds<Partial, checkered>(data, panel, is_far);
   }
-  return VectorBounds<Partial, narrow_vector_bytes, checkered>::of(data, panel);
-}
-
-/// A number of leading elements of `row` none of which equals `target`: all of them, but for a few.
-template <class T>
-std::int64_t skip_unequal(T const* row, std::int64_t length, T target) {
-  using Vector = CpuVector<T, narrow_vector_bytes>;
-  constexpr std::int64_t step = 4 * Vector::lanes;
-  typename Vector::Values targets;
-  Vector::fill(targets, target);
-  std::int64_t at = 0;
-  for (; at + step <= length; at += step) {
-    typename Vector::Bits equal{};
-    LOCUS_UNROLL
-    for (std::int64_t k = 0; k < step; k += Vector::lanes) {
-      typename Vector::Values values;
-      Vector::load(values, row + at + k);
-      equal |= values == targets;
-    }
-    if (Vector::any(equal)) break;
-  }
-  return at;
+  return VectorBounds<Partial, narrow_vector_bytes, checkered>::of(data, panel, is_far);
 }
 
 #endif

@@ -6,6 +6,7 @@
 #include <locus/launch/workers.hpp>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 namespace locus::detail {
@@ -14,6 +15,9 @@ inline constexpr int panel_axes = 3;
 
 template <class T>
 inline constexpr std::int64_t panel_sites = 16384 / sizeof(T);
+
+/// A search of more than this expects to read from memory.
+inline constexpr std::size_t largest_cached_bytes = std::size_t{12} << 20;
 
 /// Makes rows longer by merging into them the axes that carry on where they end. `with_indices` false leaves
 /// the indices meaningless, and merges more.

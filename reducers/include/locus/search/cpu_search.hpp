@@ -6,6 +6,7 @@
 #include <locus/core/array_traits.hpp>
 #include <locus/core/box.hpp>
 #include <locus/search/cpu_bounds.hpp>
+#include <locus/search/cpu_find.hpp>
 #include <locus/search/cpu_panels.hpp>
 #include <locus/search/ordered_scan.hpp>
 
@@ -38,13 +39,13 @@ __attribute__((noinline)) void gather(T* __restrict to, Source const& source, Ru
 
 /// The bounds of a panel with at least one site that counts.
 template <class Partial, class Source, class T = typename Partial::element_type>
-Bounds<T> bounds_of(Source const& source, Box const& panel) {
+Bounds<T> bounds_of(Source const& source, Box const& panel, bool is_far) {
   constexpr std::int64_t shortest = CpuVector<T, narrow_vector_bytes>::lanes;
   if constexpr (is_memory<Source>) {
     Box const rows = with_long_rows(panel, false);
     if (rows.axes[0].stride == 1 && rows.axes[0].extent >= shortest) {
       return rows.checkered ? vector_bounds<Partial, true>(source.data, rows)
-                            : vector_bounds<Partial, false>(source.data, rows);
+                            : vector_bounds<Partial, false>(source.data, rows, is_far);
     }
   }
   T gathered[panel_sites<T>];
@@ -66,7 +67,8 @@ class DeferredSearch {
 
   void offer(Best<T, goal>& best, Box const& panel, Bounds<T> const& bounds) {
     if (bounds.has_nan && rule_ == NanRule::first_wins) {
-      if (!is_nan(best.value) || panel.corner.index < best.index) scan_panel(best, source_, panel, rule_);
+      if (!is_nan(best.value) || panel.corner.index < best.index)
+        for_each_run(panel, [&](Run const& run) { locate_nan(best, run); });
       return;
     }
     T const bound = goal == Goal::min ? bounds.min : bounds.max;
@@ -90,6 +92,14 @@ class DeferredSearch {
   }
 
  private:
+  void locate_nan(Best<T, goal>& best, Run const& run) const {
+    if (is_nan(best.value) && best.index < run.first.index) return;
+    for (std::int64_t k = 0; k < run.axis.extent; ++k) {
+      T const value = source_(run.first.offset + k * run.axis.stride);
+      if (is_nan(value)) return best.update(value, run.first.index + k * run.axis.index_stride);
+    }
+  }
+
   void locate(Best<T, goal>& best, Run const& run) const {
     if (!precedes<goal>(Extremum<T>{bound_, run.first.index}, best)) return;
     T const* const row = source_.data + run.first.offset;
@@ -110,18 +120,26 @@ class DeferredSearch {
 };
 
 /// Updates `partial` with a short row, whose first value has `index`, without the set-up of a whole search.
-/// Returns false, having done nothing, if the row is too short or too long for that, or holds NaN.
+/// Returns false, having done nothing, if it cannot take the row.
 template <class Partial, class T>
 bool search_short_row([[maybe_unused]] Partial& partial, [[maybe_unused]] T const* row,
-                      [[maybe_unused]] std::int64_t length, [[maybe_unused]] std::int64_t index) {
+                      [[maybe_unused]] std::int64_t length, [[maybe_unused]] std::int64_t index,
+                      [[maybe_unused]] NanRule rule) {
   if constexpr (fits_vectors<T>) {
     if (length < CpuVector<T, narrow_vector_bytes>::lanes || length > panel_sites<T>) return false;
     Bounds<T> const bounds = vector_bounds<Partial, false>(row, Box{{}, {{length, 1, 0}}});
-    if (bounds.has_nan) return false;
+    if (bounds.has_nan && rule == NanRule::first_wins) {
+      T const* const first = std::find_if(row, row + length, [](T value) { return is_nan(value); });
+      partial.update(*first, index + (first - row));
+      return true;
+    }
+    if (bounds.has_nan && compiler_ignores_nan) return false;
+    // A row of nothing but NaN ends at its last, which is skipped.
     auto const locate = [&](auto& best, T bound) {
-      std::int64_t const place =
-          std::find(row + skip_unequal(row, length, bound), row + length - 1, bound) - row;
-      best.update(row[place], index + place);
+      std::int64_t place = skip_unequal(row, length, bound);
+      while (place < length - 1 && row[place] != bound) ++place;
+      place = std::min(place, length - 1);
+      best.update(row[place], index + place, rule);
     };
     if constexpr (seeks<Partial, Goal::min>) locate(part<Goal::min>(partial), bounds.min);
     if constexpr (seeks<Partial, Goal::max>) locate(part<Goal::max>(partial), bounds.max);
@@ -137,9 +155,15 @@ void search_on_cpu(Partial& partial, Source const& source, Box const& box, NanRu
   if constexpr (fits_vectors<T>) {
     DeferredSearch<T, Goal::min, Source> lowest(source, rule);
     DeferredSearch<T, Goal::max, Source> highest(source, rule);
-    for_each_panel(with_long_rows(box, true), panel_sites<T>, worker, [&](Box const& panel) {
+    bool const is_far = box.volume() * sizeof(T) > largest_cached_bytes;
+    Box const rows = with_long_rows(box, true);
+    // Memory idles between two panels. One that is read in place need not fit the cache.
+    constexpr std::int64_t long_panel = 8 * panel_sites<T>;
+    bool const streams =
+        is_far && is_memory<Source> && rows.axes[0].stride == 1 && rows.axes[0].extent >= long_panel;
+    for_each_panel(rows, streams ? long_panel : panel_sites<T>, worker, [&](Box const& panel) {
       if (panel.checkered && panel.corner.phase == 1 && panel.volume() == 1) return;
-      Bounds<T> const bounds = bounds_of<Partial>(source, panel);
+      Bounds<T> const bounds = bounds_of<Partial>(source, panel, is_far);
       if constexpr (seeks<Partial, Goal::min>) lowest.offer(part<Goal::min>(partial), panel, bounds);
       if constexpr (seeks<Partial, Goal::max>) highest.offer(part<Goal::max>(partial), panel, bounds);
     });

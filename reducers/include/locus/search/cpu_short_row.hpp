@@ -5,6 +5,7 @@
 
 #include <locus/search/cpu_bounds.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <type_traits>
 
@@ -17,34 +18,32 @@ class ShortRow {
   using Vector = CpuVector<T, bytes>;
   using Values = typename Vector::Values;
   using Bits = typename Vector::Bits;
-  using Place = typename Vector::Integer;
+  using Integer = typename Vector::Integer;
   static constexpr int lanes = Vector::lanes;
-  static constexpr int vectors = 2;
 
  public:
   /// The search reads whole steps of so many values.
-  static constexpr int step = vectors * lanes;
+  static constexpr int step = 2 * lanes;
 
-  /// Finds the first place of what `Partial` seeks. Returns false, having done nothing, if there is a NaN.
-  template <class Partial>
-  LOCUS_VECTOR_INLINE static bool search(Leader<Partial>& leader, T const* row, int length) {
+  /// The first place of the best value, given that `row[0]` is no NaN.
+  template <Goal goal>
+  LOCUS_VECTOR_INLINE static int place_of_best(T const* row, int length, NanRule rule) {
     Values first;
     Vector::fill(first, row[0]);
-    Bits left;
-    count_from(left, -length);
-    Values lowest = first;
-    Values highest = first;
+    Bits beyond;  // How far each lane lies past the row's end.
+    __builtin_memcpy(&beyond, counting.lane, bytes);
+    beyond -= static_cast<Integer>(length);
+    Values best = first;
     Bits nan{};
     int end = 0;
     do {
-      Values values[vectors];
+      Values values[2];
       LOCUS_UNROLL
       for (Values& own : values) {
         Vector::load(own, row + end);
-        own = left < 0 ? own : first;
-        if constexpr (seeks<Partial, Goal::min>) keep_better<Goal::min>(lowest, own);
-        if constexpr (seeks<Partial, Goal::max>) keep_better<Goal::max>(highest, own);
-        left += Place{lanes};
+        own = beyond < 0 ? own : first;
+        keep_better<goal>(best, own);
+        beyond += Integer{lanes};
         end += lanes;
       }
       if constexpr (std::is_floating_point_v<T>) {
@@ -53,67 +52,58 @@ class ShortRow {
         nan |= either;
       }
     } while (end < length);
-    if (Vector::any(nan)) return false;
-
-    if constexpr (std::is_same_v<Partial, Extrema<T>>) {
-      locate(leader.lowest, row, end, lowest);
-      locate(leader.highest, row, end, highest);
-    } else {
-      locate(leader, row, end, seeks<Partial, Goal::min> ? lowest : highest);
-    }
-    return true;
+    if (Vector::any(nan) && rule == NanRule::first_wins)
+      return static_cast<int>(std::find_if(row, row + length, [](T value) { return is_nan(value); }) - row);
+    Vector::fill(best, best_lane<goal, T, bytes>(best));
+    return first_equal(row, end, best);
   }
 
  private:
-  LOCUS_VECTOR_INLINE static void count_from(Bits& numbers, int first) {
-    Place each[lanes];
-    for (int lane = 0; lane < lanes; ++lane) each[lane] = static_cast<Place>(lane);
-    __builtin_memcpy(&numbers, each, bytes);
-    numbers += static_cast<Place>(first);
+  /// Goes backwards, so that it need not stop at a place that cannot be predicted.
+  LOCUS_VECTOR_INLINE static int first_equal(T const* row, int end, Values const& targets) {
+    int start = 0;
+    std::uint64_t hits = 1;
+    do {
+      end -= step;
+      std::uint64_t const here = Vector::equal_bits(row + end, targets);
+      std::uint64_t const kept = std::uint64_t{here != 0} - 1;  // Masks, lest the compiler branch.
+      start = end + ((start - end) & static_cast<int>(kept));
+      hits = here | (hits & kept);
+    } while (end > 0);
+    return start + Vector::first_lane(hits);
   }
 
-  /// Goes backwards, so that the first place wins, and none beyond the row can.
-  template <Goal goal>
-  LOCUS_VECTOR_INLINE static void locate(Leader<Best<T, goal>>& leader, T const* row, int end,
-                                         Values const& best_of_lane) {
-    Values best;
-    Vector::fill(best, best_lane<goal, T, bytes>(best_of_lane));
-    Bits places;
-    count_from(places, end);
-    Bits found = places;
-    do {
-      LOCUS_UNROLL
-      for (int k = 0; k < vectors; ++k) {
-        Values values;
-        Vector::load(values, row + (end -= lanes));
-        places -= Place{lanes};
-        found = values == best ? places : found;
-      }
-    } while (end > 0);
-    auto const place = static_cast<int>(best_lane<Goal::min, Place, bytes>(found));
-    leader = {row[place], place};
-  }
+  struct Counting {
+    Integer lane[lanes] = {};
+    constexpr Counting() {
+      for (int k = 0; k < lanes; ++k) lane[k] = static_cast<Integer>(k);
+    }
+  };
+  static constexpr Counting counting{};
 };
 
-template <class Partial, class T>
-LOCUS_WIDE_VECTORS bool search_in_wide_steps(Leader<Partial>& leader, T const* row, int length) {
-  return ShortRow<T, wide_vector_bytes>::search(leader, row, length);
+template <Goal goal, class T>
+LOCUS_WIDE_VECTORS int place_in_wide_steps(T const* row, int length, NanRule rule) {
+  return ShortRow<T, wide_vector_bytes>::template place_of_best<goal>(row, length, rule);
 }
 
-/// Sets `leader` for the first `length` values, at least one, of the `readable` at `row`. Returns false,
-/// having done nothing, if another way is needed or is faster.
-template <class Partial, class T>
-LOCUS_VECTOR_INLINE bool search_in_steps([[maybe_unused]] Leader<Partial>& leader,
-                                         [[maybe_unused]] T const* row, [[maybe_unused]] int length,
-                                         [[maybe_unused]] std::int64_t readable) {
-  if constexpr (fits_vectors<T> && sizeof(T) > 1 && !compiler_ignores_nan) {
-    constexpr int step = ShortRow<T, wide_vector_bytes>::step;
-    if (length > 24 * step || length + step > readable) return false;
-    return has_wide_vectors() ? search_in_wide_steps(leader, row, length)
-                              : ShortRow<T, narrow_vector_bytes>::search(leader, row, length);
-  } else {
-    return false;
-  }
+template <class T>
+inline constexpr bool has_short_rows = fits_vectors<T> && sizeof(T) > 1 && !compiler_ignores_nan;
+
+/// Whether `best_of_short_row` takes `length` values, at least one, of the `readable` at `row`, and is the
+/// fastest way.
+template <class T>
+LOCUS_VECTOR_INLINE bool is_short_row(T const* row, int length, std::int64_t readable) {
+  constexpr int step = ShortRow<T, wide_vector_bytes>::step;
+  return length <= 24 * step && length + step <= readable && !is_nan(row[0]);
+}
+
+template <Goal goal, class T>
+LOCUS_VECTOR_INLINE Extremum<T> best_of_short_row(T const* row, int length, NanRule rule) {
+  int const place = has_wide_vectors()
+                        ? place_in_wide_steps<goal>(row, length, rule)
+                        : ShortRow<T, narrow_vector_bytes>::template place_of_best<goal>(row, length, rule);
+  return {row[place], place};
 }
 
 #endif

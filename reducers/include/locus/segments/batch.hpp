@@ -11,9 +11,9 @@
 // - Otherwise the lanes read the blocks of one segment after another.
 //
 // A scanner has, for the `State` of some elements of a segment,
-//   start(value, place)            the state of one element;
+//   start(values, place)           the state of a C array of elements, the first of them at `place`;
 //   extend(state, later)           takes in the state of elements that lie after all those in `state`;
-//   append(state, value, place)    the same for one element;
+//   append(state, values, place)   the same for a C array of elements;
 //   padding(value)                 what changes nothing if it is appended some time after `value`;
 //   fork(state)                    a state for another lane to append to, and for `state` to take in;
 //   join(state, other)             takes in the state of elements that lie anywhere;
@@ -118,8 +118,10 @@ class BatchReduction {
     one_after_another(states, segments, group_.ballot(is_long),
                       [&](State& part, int lane, Places const& segment) {
                         LOCUS_KEEP_ROLLED
-                        for (int place = segment.begin + 1 + lane; place < segment.end; place += Width)
-                          scanner_.append(part, element(place), place);
+                        for (int place = segment.begin + 1 + lane; place < segment.end; place += Width) {
+                          typename Elements::T const one[] = {element(place)};
+                          scanner_.append(part, one, place);
+                        }
                       });
     return states;
   }
@@ -158,13 +160,13 @@ class BatchReduction {
         one_after_another(states, middles, owners, [&](State& part, int lane, Places const& middle) {
           elements_.template for_each_block<Width, Room::blocks_per_lane>(
               {middle.begin + lane, middle.end},
-              [&](int number, Values const& values) { append(part, values, number * block); });
+              [&](int number, Values const& values) { scanner_.append(part, values.at, number * block); });
         });
       }
       group_.for_each([&](Lane lane) {
         Places const tail{middles[lane].end * block, segments[lane].end};
         if (is_long(lane) && is_here(tail.end) && tail.begin < tail.end)
-          append(states[lane], padded(tail, read), tail.begin);
+          scanner_.append(states[lane], padded(tail, read).at, tail.begin);
       });
     }
     return states;
@@ -177,7 +179,7 @@ class BatchReduction {
       elements_.template for_each_block<Width, Room::blocks_per_lane>(
           {Max{}(window.begin, whole_blocks_.begin) + lane, window.end},
           [&](int number, Values const& values) {
-            room_.states[number - window.begin] = start(values, number * block);
+            room_.states[number - window.begin] = scanner_.start(values.at, number * block);
           });
     });
     group_.barrier();
@@ -211,10 +213,10 @@ class BatchReduction {
   /// One lane's way through `run`. `read(place, count)` gives a block's worth of values.
   template <class Read>
   KOKKOS_FORCEINLINE_FUNCTION State state_of(Places const& run, Read const& read) const {
-    State state = start(padded(run, read), run.begin);
+    State state = scanner_.start(padded(run, read).at, run.begin);
     LOCUS_KEEP_ROLLED
     for (int place = run.begin + block; place < run.end; place += block)
-      append(state, padded({place, run.end}, read), place);
+      scanner_.append(state, padded({place, run.end}, read).at, place);
     return state;
   }
 
@@ -226,18 +228,6 @@ class BatchReduction {
     for (int k = 1; k < block; ++k)
       values.at[k] = k < run.end - run.begin ? values.at[k] : scanner_.padding(values.at[0]);
     return values;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION State start(Values const& values, int place) const {
-    State state = scanner_.start(values.at[0], place);
-    append(state, values, place, 1);
-    return state;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void append(State& state, Values const& values, int place,
-                                          int skipped = 0) const {
-    LOCUS_UNROLL
-    for (int k = skipped; k < block; ++k) scanner_.append(state, values.at[k], place + k);
   }
 
   Subgroup<Width> const& group_;

@@ -6,7 +6,9 @@
 //   monoid                                            see `SelfJoining`;
 //   Result                                            what is stored for a segment;
 //   State, with_scanner(function)                     for a GPU: see batch.hpp;
-//   add_piece(partial, array, piece)                  for a CPU thread;
+//   of_piece(array, piece), of_whole(array, piece)    for a CPU thread: the partial of a piece, and sooner
+//   the
+//                                                     `Result` of a whole segment. Neither is empty;
 //   finish(partial, array, piece)                     the `Result` of the piece's whole segment.
 
 #include <locus/core/gpu_memory.hpp>
@@ -45,15 +47,10 @@ struct SegmentedJob {
   void reduce_share_serially(std::int64_t share) const {
     SegmentSpan const span = partition.span_of(Subgroup<2>(), share);
     cuts[share].last_segment = span.last;
-    std::int64_t const end = smaller(partition.place_of(span.last, share + 1), partition.elements);
-    for (std::int64_t segment = span.first; segment <= span.last; ++segment) {
-      bool const inner = segment > span.first && segment < span.last;
-      Piece const piece = inner ? partition.inner_piece(segment, end) : partition.piece_of(segment, share);
-      if (piece.kind == Piece::invalid) return post(wrong_offsets);
-      Partial partial = reduction.monoid.identity();
-      if (piece.length > 0) reduction.add_piece(partial, array, piece);
-      store(partial, piece, segment, share);
-    }
+    if (!reduce_outermost(span.first, share) ||
+        (span.last > span.first && !reduce_outermost(span.last, share)) ||
+        !reduce_inner(span, smaller(partition.place_of(span.last, share + 1), partition.elements)))
+      post(wrong_offsets);
   }
 
   template <int Width>
@@ -125,6 +122,26 @@ struct SegmentedJob {
   }
 
  private:
+  bool reduce_outermost(std::int64_t segment, std::int64_t share) const {
+    Piece const piece = partition.piece_of(segment, share);
+    if (piece.kind == Piece::invalid) return false;
+    store(piece.length > 0 ? reduction.of_piece(array, piece) : reduction.monoid.identity(), piece, segment,
+          share);
+    return true;
+  }
+
+  bool reduce_inner(SegmentSpan const& span, std::int64_t limit) const {
+    SegmentedJob const job = *this;  // The compiler knows that no store of a result changes a copy.
+    auto const of_empty = reduction.finish(reduction.monoid.identity(), array, Piece{});
+    for (std::int64_t segment = span.first + 1; segment < span.last; ++segment) {
+      Piece const piece = job.partition.inner_piece(segment, limit);
+      if (piece.kind == Piece::invalid) return false;
+      job.results[segment * job.result_stride] =
+          piece.length > 0 ? job.reduction.of_whole(job.array, piece) : of_empty;
+    }
+    return true;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void store(Partial const& partial, Piece const& piece, std::int64_t segment,
                                          std::int64_t share) const {
     if (piece.kind == Piece::whole) {

@@ -16,10 +16,18 @@ struct SearchScanner {
   using State = Leader<Partial>;
   using T = typename Partial::element_type;
 
-  KOKKOS_FORCEINLINE_FUNCTION State start(T value, int place) const { return State::of(value, place); }
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION State start(T const (&values)[count], int place) const {
+    State state = State::of(values[0], place);
+    append(state, values, place, 1);
+    return state;
+  }
 
-  KOKKOS_FORCEINLINE_FUNCTION void append(State& state, T value, int place) const {
-    state.template offer<rule>(State::of(value, place));
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION void append(State& state, T const (&values)[count], int place,
+                                          int skipped = 0) const {
+    LOCUS_UNROLL
+    for (int k = skipped; k < count; ++k) extend(state, State::of(values[k], place + k));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void extend(State& state, State const later) const {
@@ -59,17 +67,26 @@ struct SegmentSearch {
   }
 
   template <class Array>
-  __attribute__((always_inline)) void add_piece(Partial& partial, Array const& array,
-                                                Piece const& piece) const {
-    auto const index_at = [&](int place) { return piece.begin - piece.segment_begin + place; };
+  __attribute__((always_inline)) Result of_whole(Array const& array, Piece const& piece) const {
+    Partial partial;
 #if !LOCUS_DEVICE_PASS
-    if constexpr (is_strided_array<Array>) {
-      State leader;
-      if (array.stride == 1 &&
-          search_in_steps(leader, array.data + piece.begin, piece.length, array.count - piece.begin))
-        return leader.report(partial, rule, index_at);
+    if constexpr (is_strided_array<Array> && has_short_rows<array_value_t<Array>>) {
+      auto const* const row = array.data + piece.begin;
+      if (array.stride == 1 && is_short_row(row, piece.length, array.count - piece.begin)) {
+        if constexpr (seeks<Partial, Goal::min>)
+          part<Goal::min>(partial) = {best_of_short_row<Goal::min>(row, piece.length, rule)};
+        if constexpr (seeks<Partial, Goal::max>)
+          part<Goal::max>(partial) = {best_of_short_row<Goal::max>(row, piece.length, rule)};
+        return partial;
+      }
     }
 #endif
+    return of_piece(array, piece);
+  }
+
+  template <class Array>
+  Partial of_piece(Array const& array, Piece const& piece) const {
+    Partial partial;
     constexpr int shortest_for_vectors = 80;
     if (piece.length < shortest_for_vectors) {
       auto leader = State::of(array(piece.begin), 0);
@@ -79,12 +96,14 @@ struct SegmentSearch {
         has_nan |= is_nan(value);
         leader.offer_number(State::of(value, k));
       }
-      if (!has_nan) return leader.report(partial, rule, index_at);
+      if (!has_nan) {
+        leader.report(partial, rule, [&](int place) { return piece.begin - piece.segment_begin + place; });
+        return partial;
+      }
     }
-    Partial found;  // Apart, so that `partial` can stay in registers.
-    SearchAdder<Partial>{rule}.add_range(found, array, piece.begin, piece.begin + piece.length,
+    SearchAdder<Partial>{rule}.add_range(partial, array, piece.begin, piece.begin + piece.length,
                                          piece.segment_begin);
-    partial.join(found);
+    return partial;
   }
 
   template <class Array>

@@ -5,8 +5,8 @@
 // An `ExactSum` is too large to keep one per segment. Two doubles nearly always hold a sum exactly, or so
 // closely that its rounding is certain. Only a segment for which they do not is summed again, exactly.
 
-#include <locus/core/bit_cast.hpp>
 #include <locus/launch/tiles.hpp>
+#include <locus/segments/close_sum.hpp>
 #include <locus/segments/partition.hpp>
 #include <locus/sums/exact_sum.hpp>
 #include <locus/sums/sum_job.hpp>
@@ -16,87 +16,6 @@
 #include <type_traits>
 
 namespace locus::detail {
-
-/// Adds `term` to `sum`, and returns what rounding lost: Knuth's TwoSum.
-KOKKOS_FORCEINLINE_FUNCTION double add_and_get_error(double& sum, double term) {
-  double const before = sum;
-  sum = before + term;
-  double const taken = sum - before;
-  return (before - (sum - taken)) + (term - taken);
-}
-
-/// The sum of its finite terms is `high + low`, give or take `lost`.
-struct CloseSum {
-  double high = 0;
-  double low = 0;
-  double lost = 0;
-  double non_finite = 0;  ///< The sum of the other terms.
-
-  KOKKOS_FORCEINLINE_FUNCTION void add(double term) {
-    bool const finite = is_finite(term);
-    non_finite += finite ? 0 : term;
-    add_low(add_and_get_error(high, finite ? term : 0));
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void join(CloseSum const& other) {
-    add_low(add_and_get_error(high, other.high));
-    add_low(other.low);
-    lost += other.lost;
-    non_finite += other.non_finite;
-  }
-
-  /// Sets `sum` as `ExactSum::value` would, or returns false if that is not certain.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION bool round_to(T& sum) const {
-    if (compiler_reorders_sums || compiler_ignores_nan) return false;
-    if (!is_finite(non_finite)) {
-      sum = static_cast<T>(is_nan(non_finite) ? bit_cast<double>(nan_bits) : non_finite);
-      return true;
-    }
-    // Wide enough to cover the rounding of `lost` itself and of the two bounds.
-    double const margin = lost == 0 ? 0 : 2 * lost + __builtin_fabs(low) * 0x1p-50;
-    sum = rounded<T>(high, low - margin);
-    return is_finite(sum) && (margin == 0 || sum == rounded<T>(high, low + margin));
-  }
-
- private:
-  KOKKOS_FORCEINLINE_FUNCTION void add_low(double term) {
-    lost += __builtin_fabs(add_and_get_error(low, term));
-  }
-
-  /// a + b, rounded once. For a float, an inexact double is first made odd, so that it is never mistaken for
-  /// a tie.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static T rounded(double a, double b) {
-    double const error = add_and_get_error(a, b);
-    auto const bits = bit_cast<std::int64_t>(a);
-    if (std::is_same_v<T, double> || error == 0 || (bits & 1) != 0) return static_cast<T>(a);
-    return static_cast<T>(bit_cast<double>(bits + ((error > 0) == (a > 0) ? 1 : -1)));
-  }
-};
-
-/// Adds most of `terms` in several sums at once, which a CPU can vectorise, and returns how many: none unless
-/// they stay finite.
-template <class T>
-int add_side_by_side(CloseSum& total, T const* terms, int count) {
-  constexpr int sides = 4;
-  double high[sides] = {};
-  double low[sides] = {};
-  double lost[sides] = {};
-  int done = 0;
-  for (; done + sides <= count; done += sides) {
-    LOCUS_KEEP_LOOP
-    for (int side = 0; side < sides; ++side) {
-      lost[side] +=
-          __builtin_fabs(add_and_get_error(low[side], add_and_get_error(high[side], terms[done + side])));
-    }
-  }
-  CloseSum joined = total;
-  for (int side = 0; side < sides; ++side) joined.join({high[side], low[side], lost[side], 0});
-  if (!is_finite(joined.high)) return 0;
-  total = joined;
-  return done;
-}
 
 /// The monoid and adder for floating-point numbers, or vectors of them: the counterpart of `IntegerSum`.
 template <class Value>
@@ -132,14 +51,28 @@ struct SegmentSum {
     function(*this);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION State start(Value const& value, int place) const {
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION State start(Value const (&values)[count], int place) const {
     State state = monoid.identity();
-    append(state, value, place);
+    append(state, values, place);
     return state;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void append(State& state, Value const& value, int /*place*/) const {
-    monoid(state, value, 0);
+  template <int count>
+  KOKKOS_FORCEINLINE_FUNCTION void append(State& state, Value const (&values)[count], int /*place*/) const {
+    if constexpr (std::is_same_v<Value, float> && count > 1) {
+      static_assert(count <= 8);
+      FloatSpan span;
+      double sum = 0;
+      LOCUS_UNROLL
+      for (float const value : values) {
+        span.see(value);
+        sum += value;
+      }
+      if (span.sums_exactly(3)) return state[0].add(sum);
+    }
+    LOCUS_UNROLL
+    for (Value const& value : values) monoid(state, value, 0);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Value padding(Value const& /*value*/) const { return {}; }
@@ -153,13 +86,25 @@ struct SegmentSum {
   }
 
   template <class Array>
-  void add_piece(Partial& partial, Array const& array, Piece const& piece) const {
+  __attribute__((always_inline)) Result of_whole(Array const& array, Piece const& piece) const {
+    if constexpr (std::is_same_v<Array, StridedArray<float>>) {
+      double sum = 0;
+      if (array.stride == 1 && piece.length <= plain_run &&
+          sum_plainly(sum, array.data + piece.begin, piece.length))
+        return static_cast<float>(sum);
+    }
+    return finish(of_piece(array, piece), array, piece);
+  }
+
+  template <class Array>
+  Partial of_piece(Array const& array, Piece const& piece) const {
+    Partial partial = monoid.identity();
     int done = 0;
     if constexpr (is_strided_array<Array> && std::is_floating_point_v<Value>) {
-      if (array.stride == 1 && piece.length >= 48)
-        done = add_side_by_side(partial[0], array.data + piece.begin, piece.length);
+      if (array.stride == 1) done = add_most(partial[0], array.data + piece.begin, piece.length);
     }
     for (; done < piece.length; ++done) monoid(partial, array(piece.begin + done), 0);
+    return partial;
   }
 
   template <class Array>
@@ -176,6 +121,26 @@ struct SegmentSum {
   }
 
  private:
+  static constexpr int plain_run = 1 << plain_sum_bits;
+
+  /// Adds the first of `terms`, and returns how many.
+  template <class T>
+  static int add_most(CloseSum& total, T const* terms, int count) {
+    if constexpr (std::is_same_v<T, float>) {
+      for (int done = 0; done < count; done += plain_run) {
+        int const run = Min{}(count - done, plain_run);
+        if (double sum = 0; sum_plainly(sum, terms + done, run)) {
+          total.add(sum);
+        } else {
+          for (int k = add_side_by_side(total, terms + done, run); k < run; ++k) total.add(terms[done + k]);
+        }
+      }
+      return count;
+    } else {
+      return count >= 48 ? add_side_by_side(total, terms, count) : 0;
+    }
+  }
+
   template <class Array>
   KOKKOS_FUNCTION __attribute__((noinline)) static component_t<Value> sum_exactly(Array array,
                                                                                   std::int64_t begin,

@@ -54,21 +54,14 @@ struct AccumulateKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Team const& team) const {
     Group const group;
     int const groups = team.team_size();
-    auto* const totals =
-        static_cast<Total*>(team.team_shmem().get_shmem_aligned(groups * sizeof(Total), alignof(Total)));
-    Total& total = totals[team.team_rank()];
-    spread(group, Job::summed_words, [&](int w) { word_of(Job::sums(total), w) = 0; });
-    group.barrier();
-    add_share(group, total, std::int64_t{team.league_rank()} * groups + team.team_rank(),
-              std::int64_t{team.league_size()} * groups);
-    team.team_barrier();
+    Total* const totals = add_in_team(team, team.league_rank(), team.league_size());
     if (team.team_rank() != 0) return;
 
+    Total& total = totals[0];
     bool const alone = team.league_size() == 1;
     std::int64_t* const counters = workspace.memory->counters;
     spread(group, Job::summed_words, [&](int w) {
-      std::int64_t& word = word_of(Job::sums(total), w);
-      for (int other = 1; other < groups; ++other) word += word_of(Job::sums(totals[other]), w);
+      std::int64_t const word = word_of(Job::sums(total), w) = word_of_all(totals, groups, w);
       if (word != 0 && !alone) Kokkos::atomic_add(&counters[w], word);
     });
     if constexpr (scans) {
@@ -91,6 +84,28 @@ struct AccumulateKernel {
     group.barrier();
     sink(group, total);
     workspace.release(group);
+  }
+
+  /// Adds the share of the team that is number `rank` of `count`. Returns the totals of its sub-groups.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION Total* add_in_team(Team const& team, int rank, int count) const {
+    Group const group;
+    int const groups = team.team_size();
+    auto* const totals =
+        static_cast<Total*>(team.team_shmem().get_shmem_aligned(groups * sizeof(Total), alignof(Total)));
+    Total& total = totals[team.team_rank()];
+    spread(group, Job::summed_words, [&](int w) { word_of(Job::sums(total), w) = 0; });
+    group.barrier();
+    add_share(group, total, std::int64_t{rank} * groups + team.team_rank(), std::int64_t{count} * groups);
+    team.team_barrier();
+    return totals;
+  }
+
+  /// The sum of summed word `w` over `count` totals.
+  KOKKOS_FORCEINLINE_FUNCTION static std::int64_t word_of_all(Total* totals, int count, int w) {
+    std::int64_t word = 0;
+    for (int k = 0; k < count; ++k) word += word_of(Job::sums(totals[k]), w);
+    return word;
   }
 
   /// Adds tiles `rank`, `rank + count`, ... In a tile, a lane has every `Width`th element.
@@ -159,22 +174,35 @@ struct AccumulateKernel {
   }
 };
 
+/// The teams for each of `arrays` of `size` elements: no more in all than run at once, if that can be.
+template <int Width, class Job, class ExecutionSpace>
+int teams_for_each(ExecutionSpace const& space, std::int64_t size, std::int64_t arrays) {
+  constexpr int max_teams = 1024;  // Their scans fit the workspace, and their digits cannot overflow.
+  static_assert(max_teams * sizeof(typename Job::Scan) <= WorkspaceSlot::scratch_bytes);
+  int const resident =
+      is_host_space<ExecutionSpace> ? space.concurrency() : space.concurrency() / 2048 * Job::teams_per_core;
+  return static_cast<int>(std::clamp<std::int64_t>(
+      blocks_for(size, subgroups_per_team<ExecutionSpace, Width> * Width * Job::gpu_rows), 1,
+      std::clamp<std::int64_t>(resident / arrays, 1, max_teams)));
+}
+
+template <int Width, class Job, class ExecutionSpace>
+auto accumulation_policy(ExecutionSpace const& space, int teams) {
+  using Total = typename Job::Total;
+  constexpr int groups = subgroups_per_team<ExecutionSpace, Width>;
+  Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<gpu_team_threads, Job::teams_per_core>> policy(
+      space, teams, groups, Width);
+  policy.set_scratch_size(0, Kokkos::PerTeam(groups * sizeof(Total) + alignof(Total)));
+  return policy;
+}
+
 /// Runs `job` over `array`, then `sink(group, total)` on one sub-group. Does not wait.
 template <int Width = default_subgroup_width, class ExecutionSpace, class Job, class Array, class Sink>
 void accumulate_in_teams(std::string const& label, ExecutionSpace const& space, Job const& job,
                          Array const& array, Sink const& sink) {
   using Kernel = AccumulateKernel<Width, Job, Array, Sink>;
-  using Total = typename Job::Total;
-  constexpr int groups = subgroups_per_team<ExecutionSpace, Width>;
-  constexpr int max_teams = 1024;  // Their scans fit the workspace, and their digits cannot overflow.
-  static_assert(max_teams * sizeof(typename Job::Scan) <= WorkspaceSlot::scratch_bytes);
-  int const resident =
-      is_host_space<ExecutionSpace> ? space.concurrency() : space.concurrency() / 2048 * Job::teams_per_core;
-  auto const teams = static_cast<int>(std::clamp<std::int64_t>(
-      blocks_for(array_size(array), groups * Kernel::tile_size), 1, std::clamp(resident, 1, max_teams)));
-  Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<gpu_team_threads, Job::teams_per_core>> policy(
-      space, teams, groups, Width);
-  policy.set_scratch_size(0, Kokkos::PerTeam(groups * sizeof(Total) + alignof(Total)));
+  auto const policy =
+      accumulation_policy<Width, Job>(space, teams_for_each<Width, Job>(space, array_size(array), 1));
   Workspace<typename ExecutionSpace::memory_space> workspace;
   Kokkos::parallel_for(label, policy, Kernel{job, array, workspace.slot(), sink});
   workspace.leave_to_kernel();

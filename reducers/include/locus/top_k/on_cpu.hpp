@@ -47,14 +47,22 @@ class Shortlist {
 
   bool admits(Extremum<T> const& entry) const { return !order(bar_, entry); }
 
+  /// Element 0 of `array` has the index `first`.
   template <class Array>
-  void consider(Array const& array, std::int64_t begin, std::int64_t end, NanRule rule) {
-    for (std::int64_t i = begin; i < end; ++i) {
-      T const value = array(i);
-      if (bar_.found() && beats<goal>(bar_.value, value)) continue;
-      if (!admits({value, i}) || (rule == NanRule::skip && is_nan(value))) continue;
-      entries_[size_++] = {value, i};
-      if (size_ == 2 * k_) drop_worse_half();
+  void consider(Array const& array, std::int64_t begin, std::int64_t end, NanRule rule,
+                std::int64_t first = 0) {
+    if constexpr (has_chunks<Array>) {
+      array.for_each_chunk(begin, end, [&](auto const& chunk, std::int64_t start) {
+        consider(chunk, 0, chunk.size(), rule, start);
+      });
+    } else {
+      for (std::int64_t i = begin; i < end; ++i) {
+        T const value = array(i);
+        if (bar_.found() && beats<goal>(bar_.value, value)) continue;
+        if (!admits({value, first + i}) || (rule == NanRule::skip && is_nan(value))) continue;
+        entries_[size_++] = {value, first + i};
+        if (size_ == 2 * k_) drop_worse_half();
+      }
     }
   }
 
