@@ -53,6 +53,10 @@ class AnyLayout : public detail::LayoutBase<D> {
                                    : even_first_(site);
   }
 
+  friend std::int64_t row_stride(AnyLayout const& layout) {
+    return layout.order_ == LOCUS_STRIDED ? layout.strided_.strides()[0] : 0;
+  }
+
  private:
   int order_;
   union {
@@ -84,6 +88,11 @@ struct AnySource {
     }
     return measure == LOCUS_MODULUS ? ::sqrt(squares) : squares;
   }
+
+  // See `Elements`. No run of these is plain enough to vectorise.
+  static bool is_dense() { return false; }
+  double dense(std::int64_t position) const { return (*this)(position); }
+  static void prefetch(std::int64_t /*position*/) {}
 
   KOKKOS_FORCEINLINE_FUNCTION double load(void const* at) const {
     if (type == LOCUS_DOUBLE) return *static_cast<double const*>(at);

@@ -16,9 +16,9 @@ int axes_of(int dimensions) { return std::clamp(dimensions, 0, D); }
 
 /// The first `dimensions` of `given`, less `base`, and then `filler`.
 Coordinates<D> padded(std::int64_t const* given, int dimensions, std::int64_t filler, int base = 0) {
-  Coordinates<D> coordinates = uniform<D>(filler);
-  for (int axis = 0; axis < dimensions; ++axis)
-    coordinates[axis] = std::max(given[axis], INT64_MIN + 1) - base;
+  Coordinates<D> coordinates;
+  for (int axis = 0; axis < D; ++axis)
+    coordinates[axis] = axis < dimensions ? std::max(given[axis], INT64_MIN + 1) - base : filler;
   return coordinates;
 }
 
@@ -129,12 +129,23 @@ int Description::axis(int given) const {
   return given - raw.index_base;
 }
 
-locus_extremum Description::answer(Extremum<double> const& best) const {
-  if (!best.found()) return {0, -1, {-1, -1, -1, -1, -1}, 0};
-  locus_extremum answer{best.value, best.index + raw.index_base, {}, 1};
-  Coordinates<D> const site = lattice.site(best.index);
-  for (int axis = 0; axis < D; ++axis) answer.site[axis] = site[axis] + raw.index_base;
-  return answer;
+void Description::answer(Extremum<double> const& best, locus_extremum& result) const {
+  if (!best.found()) {
+    result = {0, -1, {-1, -1, -1, -1, -1}, 0};
+    return;
+  }
+  int const base = raw.index_base;
+  int const last = raw.dimensions - 1;
+  std::int64_t rest = best.index;
+  result.value = best.value;
+  result.index = rest + base;
+  result.found = 1;
+  // Unlike `Lattice::site`, this does not divide for the axes that were added.
+  for (int axis = 0; axis < D; ++axis) {
+    std::int64_t const above = axis < last ? rest / lattice.extent(axis) : 0;
+    result.site[axis] = rest - above * lattice.extent(axis) + base;
+    rest = above;
+  }
 }
 
 }  // namespace locus::c

@@ -64,7 +64,8 @@ struct Description {
   /// The region at `origin`, which counts from the field's index base.
   Region<D> region(std::int64_t const* origin, std::int64_t const* extents) const;
   int axis(int given) const;
-  locus_extremum answer(Extremum<double> const& best) const;
+  /// Writes in place: to copy a struct that was just written field by field stalls a CPU.
+  void answer(Extremum<double> const& best, locus_extremum& result) const;
 
   locus_field const& raw;
   Lattice<D> lattice;

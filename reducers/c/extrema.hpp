@@ -72,7 +72,7 @@ void find_extremum(locus_field const* given, int bits, locus_extremum* answer) {
   Description const field(given);
   Options const options(bits);
   required(answer, "the result");
-  *answer = field.answer(field.ranks(options).joined(search_box<goal>(field, options)));
+  field.answer(field.ranks(options).joined(search_box<goal>(field, options)), *answer);
 }
 
 inline void require_alike(Description const& field, locus_field const& first) {
@@ -95,9 +95,9 @@ inline void find_extrema(int count, locus_field const* boxes, int bits, locus_ex
       throw std::invalid_argument("the boxes lie on different lattices");
     found.join(search_box(box, options));
   }
-  found = first.ranks(options).joined(found);
-  *min = first.answer(found.min);
-  *max = first.answer(found.max);
+  first.ranks(options).join(&found, 1);
+  first.answer(found.min, *min);
+  first.answer(found.max, *max);
 }
 
 }  // namespace locus::c

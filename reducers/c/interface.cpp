@@ -18,40 +18,59 @@ namespace {
 
 /// The smallest are the largest of the negated field, which saves a set of kernels.
 struct Signed {
-  double sign;
+  std::int64_t sign_bit;
 
   KOKKOS_FORCEINLINE_FUNCTION double operator()(double value) const {
-    return is_nan(value) ? value : sign * value;
+    return bit_cast<double>(bit_cast<std::int64_t>(value) ^ sign_bit);
   }
 };
-
-void list_best(locus_field const* given, int bits, int k, double sign, locus_extremum* answers) {
-  Description const field(given);
-  if (k != 0) required(answers, "the result");
-  auto const view = derived(any_view(field), Signed{sign});
-  auto const best = with_space(field, [&](auto const& space) {
-    return detail::best_sites<Goal::max>(label, space, view, k, translated(Options(bits)));
-  });
-  std::fill_n(answers, k, field.answer({}));
-  for (std::size_t place = 0; place < best.size(); ++place)
-    answers[place] = field.answer({Signed{sign}(best[place].value), best[place].index});
-}
 
 bool is_strided_double(Description const& field) {
   return field.raw.type == LOCUS_DOUBLE && field.raw.measure == LOCUS_VALUE && field.is_strided();
 }
 
-/// A GPU's sum spends its time finding each site, so the usual four dimensions do not pay for a fifth.
+template <int fewer>
+Coordinates<fewer> shortened(Coordinates<D> const& axes) {
+  Coordinates<fewer> first{};
+  std::copy_n(axes.along, fewer, first.along);
+  return first;
+}
+
+template <int fewer>
+Region<fewer> shortened(Region<D> const& region) {
+  return {shortened<fewer>(region.origin), shortened<fewer>(region.extents)};
+}
+
+/// A GPU spends its time finding each site, so the usual four dimensions do not pay for a fifth.
 Strided<D - 1> without_added_axis(Strided<D> const& layout) {
-  auto const shortened = [](Coordinates<D> const& axes) {
-    Coordinates<D - 1> fewer{};
-    std::copy_n(axes.along, D - 1, fewer.along);
-    return fewer;
-  };
-  Region<D> const share = layout.lattice().share();
-  Lattice<D - 1> const lattice(shortened(layout.lattice().extents()), layout.lattice().ranks(),
-                               Region<D - 1>{shortened(share.origin), shortened(share.extents)});
-  return {lattice, shortened(layout.strides()), layout(share.origin)};
+  Lattice<D> const& given = layout.lattice();
+  Lattice<D - 1> const lattice(shortened<D - 1>(given.extents()), given.ranks(),
+                               shortened<D - 1>(given.share()));
+  return {lattice, shortened<D - 1>(layout.strides()), layout(given.share().origin)};
+}
+
+/// Calls `function(space, view)`, with a view of its own type for the usual field: strided doubles in up to
+/// four dimensions. Other fields share a slower one.
+template <class Function>
+void with_view(Description const& field, Function const& function) {
+  with_space(field, [&](auto const& space) {
+    if (!is_strided_double(field) || field.raw.dimensions == D) return function(space, any_view(field));
+    function(space, typed_view<double>(field, without_added_axis(field.strided())));
+  });
+}
+
+void list_best(locus_field const* given, int bits, int k, Signed const sign, locus_extremum* answers) {
+  Description const field(given);
+  if (k != 0) required(answers, "the result");
+  with_view(field, [&](auto const& space, auto const& view) {
+    auto const best =
+        detail::best_sites<Goal::max>(label, space, derived(view, sign), k, translated(Options(bits)));
+    for (std::size_t place = 0; place < static_cast<std::size_t>(k); ++place) {
+      field.answer(place < best.size() ? Extremum<double>{sign(best[place].value), best[place].index}
+                                       : Extremum<double>{},
+                   answers[place]);
+    }
+  });
 }
 
 detail::FieldOptions sum_options(int bits) {
@@ -110,8 +129,8 @@ locus_status locus_minmaxloc_each(int count, locus_field const* fields, int opti
     Description(fields).ranks(chosen).join(found.data(), found.size());
     for (int k = 0; k < count; ++k) {
       Description const field(fields + k);
-      mins[k] = field.answer(found[k].min);
-      maxs[k] = field.answer(found[k].max);
+      field.answer(found[k].min, mins[k]);
+      field.answer(found[k].max, maxs[k]);
     }
   });
 }
@@ -125,16 +144,16 @@ locus_status locus_first_non_finite(locus_field const* field, int options, locus
       chosen.rule = rule;
       return search_box(described, chosen);
     });
-    *first = described.answer(described.ranks(chosen).joined(own));
+    described.answer(described.ranks(chosen).joined(own), *first);
   });
 }
 
 locus_status locus_top_k(locus_field const* field, int options, int k, locus_extremum* peaks) {
-  return guarded(__func__, [&] { list_best(field, options, k, 1, peaks); });
+  return guarded(__func__, [&] { list_best(field, options, k, {0}, peaks); });
 }
 
 locus_status locus_bottom_k(locus_field const* field, int options, int k, locus_extremum* troughs) {
-  return guarded(__func__, [&] { list_best(field, options, k, -1, troughs); });
+  return guarded(__func__, [&] { list_best(field, options, k, {INT64_MIN}, troughs); });
 }
 
 locus_status locus_sum(locus_field const* field, int options, double* sum) {
@@ -158,10 +177,10 @@ locus_status locus_sum_per_slice(locus_field const* field, int options, int axis
     Description const described(field);
     detail::FieldOptions const chosen = sum_options(options);
     required(sums, "the result");
-    auto const found = with_space(described, [&](auto const& space) {
-      return sum_per_slice(space, any_view(described), described.axis(axis), chosen.parity, chosen.reach);
+    with_view(described, [&](auto const& space, auto const& view) {
+      auto const found = sum_per_slice(space, view, described.axis(axis), chosen.parity, chosen.reach);
+      std::copy(found.begin(), found.end(), sums);
     });
-    std::copy(found.begin(), found.end(), sums);
   });
 }
 
@@ -172,14 +191,13 @@ locus_status locus_minmaxloc_per_slice(locus_field const* field, int options, in
     detail::FieldOptions const chosen = translated(Options(options));
     required(mins, "the result");
     required(maxs, "the result");
-    auto const found = with_space(described, [&](auto const& space) {
-      return minmaxloc_per_slice(space, any_view(described), described.axis(axis), chosen.parity, chosen.rule,
-                                 chosen.reach);
+    with_view(described, [&](auto const& space, auto const& view) {
+      for (auto const& slice :
+           minmaxloc_per_slice(space, view, described.axis(axis), chosen.parity, chosen.rule, chosen.reach)) {
+        described.answer(slice.min, *mins++);
+        described.answer(slice.max, *maxs++);
+      }
     });
-    for (auto const& slice : found) {
-      *mins++ = described.answer(slice.min);
-      *maxs++ = described.answer(slice.max);
-    }
   });
 }
 
@@ -188,10 +206,11 @@ locus_status locus_gather_region(locus_field const* field, int64_t const* origin
   return guarded(__func__, [&] {
     Description const described(field);
     required(values, "the result");
-    auto const patch = with_space(described, [&](auto const& space) {
-      return gather_region(space, any_view(described), described.region(origin, extents));
+    with_view(described, [&](auto const& space, auto const& view) {
+      constexpr int dimensions = std::decay_t<decltype(view)>::dimensions;
+      auto const patch = gather_region(space, view, shortened<dimensions>(described.region(origin, extents)));
+      std::copy(patch.values.begin(), patch.values.end(), values);
     });
-    std::copy(patch.values.begin(), patch.values.end(), values);
   });
 }
 

@@ -92,26 +92,39 @@ TEST(Layouts, ARegionOfAFieldKeepsItsGlobalSites) {
 }
 
 #ifdef LOCUS_TEST_C
-/// The consumer programs cover the rest of locus.h, in host memory.
-TEST(CInterface, ReadsTheCallersMemoryOnItsStreamBesideItsKokkos) {
+/// Doubles have kernels of their own, and floats take those for any type.
+template <class T>
+void expect_answers_through_c(int type) {
   Space const space = another_instance(Space());
-  Kokkos::View<float*> const memory("memory", std::size_t{1} << 22U);
+  Kokkos::View<T*> const memory("memory", std::size_t{1} << 22U);
   std::int64_t const extents[] = {2048, 2048};
-  locus_field field = locus_describe(memory.data(), LOCUS_FLOAT, 2, extents);
+  locus_field field = locus_describe(memory.data(), type, 2, extents);
   field.memory = is_host_space<Space> ? LOCUS_HOST : LOCUS_DEVICE;
   field.stream = const_cast<void*>(stream_of(space));
-  for (float const value : {2.0F, -3.0F}) {
+  for (T const value : {T{2}, T{-3}}) {
     Kokkos::deep_copy(space, memory, value);
-    locus_extremum found[2];
+    Kokkos::deep_copy(space, Kokkos::subview(memory, 2048 * 2000 + 8), value - 1);
+    std::vector<locus_extremum> found(2048);
+    std::vector<locus_extremum> highest(2048);
     double sums[2048];
-    ASSERT_EQ(locus_maxloc(&field, LOCUS_ODD, found), LOCUS_OK) << locus_error();
+    ASSERT_EQ(locus_maxloc(&field, LOCUS_ODD, found.data()), LOCUS_OK) << locus_error();
     EXPECT_EQ(describe(found[0].value, found[0].index), describe(value, 1));
-    ASSERT_EQ(locus_bottom_k(&field, LOCUS_EVEN, 2, found), LOCUS_OK) << locus_error();
-    EXPECT_EQ(describe(found[1].value, found[1].index), describe(value, 2));
+    ASSERT_EQ(locus_bottom_k(&field, LOCUS_EVEN, 3, found.data()), LOCUS_OK) << locus_error();
+    EXPECT_TRUE(found[0].value == value - 1 && found[0].site[0] == 8 && found[0].site[1] == 2000);
+    EXPECT_EQ(describe(found[2].value, found[2].index), describe(value, 2));
+    ASSERT_EQ(locus_minmaxloc_per_slice(&field, LOCUS_ALL, 0, found.data(), highest.data()), LOCUS_OK);
+    EXPECT_TRUE(found[8].site[1] == 2000 && highest[8].index == 8 && found[2047].index == 2047);
     ASSERT_EQ(locus_sum_per_slice(&field, LOCUS_ALL, 1, sums), LOCUS_OK) << locus_error();
-    EXPECT_EQ(std::count(sums, sums + 2048, 2048 * value), 2048);
+    EXPECT_EQ(std::count(sums, sums + 2048, 2048 * value), 2047);
+    EXPECT_EQ(sums[2000], 2048 * value - 1);
   }
   EXPECT_EQ(locus_release_stream(field.stream), LOCUS_OK);
+}
+
+/// The consumer programs cover the rest of locus.h, in host memory.
+TEST(CInterface, ReadsTheCallersMemoryOnItsStreamBesideItsKokkos) {
+  expect_answers_through_c<float>(LOCUS_FLOAT);
+  expect_answers_through_c<double>(LOCUS_DOUBLE);
   EXPECT_EQ(locus_finalize(), LOCUS_OK);
   EXPECT_TRUE(Kokkos::is_initialized());
 }
