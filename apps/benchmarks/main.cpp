@@ -73,7 +73,14 @@ Runner memory_limit(void const* data, std::int64_t bytes) {
       Chunk const chunk = chunks[first + k * together];
       bits ^= chunk.words[0] ^ chunk.words[1];
     };
-    if (left >= each) {
+    if (!on_gpu && left >= each && bytes > std::int64_t{24} << 20) {
+      // From memory, a CPU is fastest on four pages side by side, while it asks for the next four.
+      for (std::int64_t line = 0; line < each / 4; ++line) {
+        std::int64_t const k = line / 256 * 1024 + line % 4 * 256 + line % 256 / 4 * 4;
+        LOCUS_IF_ON_HOST((__builtin_prefetch(chunks + first + k + 1024);))
+        for (std::int64_t part = 0; part < 4; ++part) add(k + part);
+      }
+    } else if (left >= each) {
       for (std::int64_t k = 0; k < each; ++k) add(k);
     } else {
       for (std::int64_t k = 0; k < left; ++k) add(k);
