@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <future>
 #include <numeric>
 #include <random>
@@ -284,23 +285,28 @@ TEST_F(Outputs, ReadersThatCannotSeekAreReadOnlyWhereEventsAreAccepted) {
                               open_event_file(path("usual.jsonl"))->events() == 2));
 }
 
-TEST_F(Outputs, RowGroupsEndWithTheEventThatFillsThem) {
-  if (extensions().size() < 4 || !is_first()) return;
+TEST_F(Outputs, LargeEventsFillSeveralRowGroupsAndClusters) {
+  constexpr std::int32_t length = 1 << 20;
   Columns columns;
   columns.add("P_x", ValueType::uint8, 0);
-  constexpr std::int32_t length = 1 << 20;
   Batch batch = columns.batch();
-  batch.events = 10;
-  std::fill_n(batch.columns[0].values.resize<char>(std::size_t{10} * length), 10 * length, 1);
-  auto* const offsets = batch.offsets[0].resize<std::int32_t>(11);
-  for (int i = 0; i <= 10; ++i) offsets[i] = i * length;
-  EventTable table(path("wide.arrow"), columns, nullptr, {});
-  for (int i = 0; i < 7; ++i) table.add(batch);
-  table.finish();
-  table.commit();
-  auto const file = open_event_file(path("wide.arrow"));
-  EXPECT_EQ(file->events(), 70);
-  EXPECT_EQ(file->pieces(64).front().end, 64);
+  for (std::string const& extension : extensions()) {
+    if (world().size() > 1 || (extension != ".arrow" && extension != ".root")) continue;
+    EventTable table(path("wide" + extension), columns, nullptr, {});
+    batch.events = 10;
+    for (int i = 0; i <= 10; ++i) batch.offsets[0].resize<std::int32_t>(11)[i] = i * length;
+    for (int i = 0; i < 13; ++i) {
+      std::memset(batch.columns[0].values.resize<char>(std::size_t{10} * length), i, std::size_t{10} * length);
+      table.add(batch);
+    }
+    table.finish();
+    table.commit();
+    auto const file = open_event_file(path("wide" + extension));
+    EXPECT_TRUE(extension != ".arrow" || file->pieces(64).front().end == 64);
+    file->reader(columns.request)->read({127, 130}, batch);
+    EXPECT_EQ(std::string(batch.columns[0].values.data<char>(), batch.columns[0].values.bytes()).find_first_not_of('\14'), std::string::npos);
+    EXPECT_EQ(batch.offsets[0].data<std::int32_t>()[3], 3 * length);
+  }
 }
 
 TEST(Shares, AreEvenAndLeaveNoGap) {

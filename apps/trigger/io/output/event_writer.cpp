@@ -21,7 +21,7 @@ struct Format {
   std::string_view library;
   std::array<std::string_view, 2> extensions;
   /// Null if this build leaves the format out.
-  decltype(&write_json_lines) begin;
+  BeginFormat* begin;
 };
 
 // Of the extensions that fit a path, the last counts.

@@ -41,17 +41,8 @@ class FormatWriter {
   virtual void finish() = 0;
 };
 
-std::unique_ptr<FormatWriter> write_ttree(OutputFile& file, WrittenColumns const& columns,
-                                          WriteOptions const& options);
-std::unique_ptr<FormatWriter> write_rntuple(OutputFile& file, WrittenColumns const& columns,
-                                            WriteOptions const& options);
-std::unique_ptr<FormatWriter> write_parquet(OutputFile& file, WrittenColumns const& columns,
-                                            WriteOptions const& options);
-std::unique_ptr<FormatWriter> write_arrow_file(OutputFile& file, WrittenColumns const& columns,
-                                               WriteOptions const& options);
-std::unique_ptr<FormatWriter> write_arrow_stream(OutputFile& file, WrittenColumns const& columns,
-                                                 WriteOptions const& options);
-std::unique_ptr<FormatWriter> write_json_lines(OutputFile& file, WrittenColumns const& columns,
-                                               WriteOptions const& options);
+using BeginFormat = std::unique_ptr<FormatWriter>(OutputFile& file, WrittenColumns const& columns, WriteOptions const& options);
+
+BeginFormat write_ttree, write_rntuple, write_parquet, write_arrow_file, write_arrow_stream, write_json_lines;
 
 }  // namespace locus::trigger::io
