@@ -8,14 +8,19 @@ namespace locus::trigger::cli {
 inline void add_merge(CLI::App& app) {
   auto const arguments = std::make_shared<MergeArguments>();
   CLI::App& command = *app.add_subcommand("merge", "Join the results of separate jobs into that of one run");
-  command.add_option("RESULT", arguments->results, "What run --json wrote, in the order of the files")
+  command.add_option("RESULT", arguments->results, "What run wrote, in the order of the files")
       ->required()
       ->type_name("");
   add_report_options(command, arguments->report);
   add_input_rate(command, arguments->input_rate);
   command.add_flag("--allow-repeats", arguments->allows_repeats,
                    "Accept an input that is in several results");
-  command.footer("Example:\n  locus-trigger merge job1.json job2.json --json all.json");
+  command.add_option("--output", arguments->output, "Join decision files, or skims, into this one")
+      ->type_name("FILE")
+      ->excludes("--json", "--html", "--input-rate");
+  command.footer(
+      "Examples:\n  locus-trigger merge job1.json job2.json --json all.json\n"
+      "  locus-trigger merge job*.parquet --output all.parquet");
   command.callback([=] { merge_command(*arguments); });
 }
 

@@ -2,6 +2,7 @@
 
 #include "output/clashes.hpp"
 #include "program/backend.hpp"
+#include "report/record.hpp"
 #include "study/study.hpp"
 
 #include <locus/app/progress.hpp>
@@ -47,8 +48,7 @@ std::vector<std::int64_t> numbers_of(std::string const& event) {
   return numbers;
 }
 
-// `merge --json *.json`, with the output's name forgotten, must not cost the first job's result.
-void refuse_to_replace_a_job(std::string const& path, Result const& merged) {
+void protect_older_result(std::string const& path, Result const& merged) {
   std::error_code absent;
   if (!merged.menu || !std::filesystem::is_regular_file(path, absent)) return;
   Result older;
@@ -57,22 +57,21 @@ void refuse_to_replace_a_job(std::string const& path, Result const& merged) {
   } catch (Error const&) {
     return;
   }
-  if (!older.menu || older.menu->text != merged.menu->text) return;
-  std::set<std::string> known;
-  for (InputRecord const& input : merged.inputs) known.insert(input.fingerprint);
-  for (InputRecord const& input : older.inputs)
-    if (known.count(input.fingerprint) == 0)
-      throw Error(
-          fmt::format("{}: would replace a result of the same menu for {}, which is not among those merged; "
-                      "name another file, or remove it first",
-                      path, input.name));
+  refuse_to_replace_a_job(path, older, merged);
 }
 
 }  // namespace
 
 void merge_command(MergeArguments const& arguments) {
+  Parts const parts = arguments.allows_repeats ? Parts::jobs_with_repeats : Parts::jobs;
+  if (!arguments.output.empty()) {
+    std::int64_t const events =
+        merge_event_files(arguments.output, FileArguments{arguments.results, {}}.paths(), parts);
+    std::cout << arguments.output << ": " << events << " events\n";
+    return;
+  }
   Report report(arguments.report, arguments.results);
-  Merger merger(arguments.allows_repeats ? Parts::jobs_with_repeats : Parts::jobs);
+  Merger merger(parts);
   std::string without_record;
   std::set<std::filesystem::path> taken;
   for (std::string const& path : arguments.results) {
@@ -84,7 +83,7 @@ void merge_command(MergeArguments const& arguments) {
     merger.add(std::move(part), path);
   }
   Result const result = std::move(merger).finish();
-  refuse_to_replace_a_job(arguments.report.json, result);
+  protect_older_result(arguments.report.json, result);
   report.write(result);
   report.commit();
   if (!without_record.empty() && arguments.results.size() > 1)

@@ -14,6 +14,8 @@ struct MergeArguments {
   ReportArguments report;
   double input_rate = 0;
   bool allows_repeats = false;
+  /// If given, `results` are decision files or skims.
+  std::string output;
 };
 
 struct CompareArguments {

@@ -3,6 +3,7 @@
 #include "output/clashes.hpp"
 #include "output/decision_file.hpp"
 #include "output/record.hpp"
+#include "report/record.hpp"
 
 #include <locus/trigger/error.hpp>
 
@@ -46,6 +47,13 @@ std::pair<Record, std::vector<std::int64_t>> join_records(std::vector<Input> con
   return {std::move(whole), std::move(positions)};
 }
 
+/// The run that an older file of this name records, if any.
+Result run_recorded_in(std::string const& path) try {
+  return Record::parse(open_event_file(path)->record(), path).run;
+} catch (Error const&) {
+  return {};
+}
+
 }  // namespace
 
 std::int64_t merge_event_files(std::string const& path, std::vector<std::string> const& files, Parts kind) {
@@ -54,6 +62,7 @@ std::int64_t merge_event_files(std::string const& path, std::vector<std::string>
   parts.reserve(files.size());
   for (std::string const& file : files) parts.push_back({file, open_event_file(file)});
   auto const [record, positions] = join_records(parts, kind);
+  refuse_to_replace_a_job(path, run_recorded_in(path), record.run);
 
   Columns columns = choose_branches({path}, parts).columns;
   auto const position = std::find_if(columns.schema.begin(), columns.schema.end(), [](Branch const& branch) {

@@ -165,7 +165,9 @@ Result read_result(std::string const& path) {
     std::string const head = file.read(0, std::min<std::int64_t>(file.size(), 4096));
     std::size_t const first = head.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
     if (first == std::string::npos || head[first] != '{')
-      throw Failure("not a result: that is JSON in UTF-8, as `locus-trigger run --json` writes it");
+      throw Failure(
+          "not a result: that is JSON in UTF-8, as `locus-trigger run --json` writes it; "
+          "to merge files of events, give --output");
     return JsonReader(file.read(0, file.size())).read();
   } catch (Failure const& failure) {
     throw Error(path + ": " + failure.what());

@@ -1,12 +1,14 @@
 #include "report/record.hpp"
 
 #include <locus/app/input_file.hpp>
+#include <locus/trigger/error.hpp>
 
 #include <fmt/format.h>
 #include <boost/crc.hpp>
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace locus::trigger {
 namespace {
@@ -53,6 +55,18 @@ InputRecord record_of(Input const& input) {
   record.fingerprint =
       fingerprint(file.size(), file.read(0, piece) + file.read(last / 2, piece) + file.read(last, piece));
   return record;
+}
+
+void refuse_to_replace_a_job(std::string const& path, Result const& older, Result const& merged) {
+  if (!older.menu || !merged.menu || older.menu->text != merged.menu->text) return;
+  std::set<std::string> known;
+  for (InputRecord const& input : merged.inputs) known.insert(input.fingerprint);
+  for (InputRecord const& input : older.inputs)
+    if (known.count(input.fingerprint) == 0)
+      throw Error(
+          fmt::format("{}: would replace a file of the same menu for {}, which is not among those merged; "
+                      "name another file, or remove it first",
+                      path, input.name));
 }
 
 }  // namespace locus::trigger

@@ -34,6 +34,13 @@ printf '[[line]]\nname = "Again"\nwhen = "Line_JPsi and any(b.line == 3 and b.sc
 expect 0 out Again run again.toml "first.$type"
 [[ $(awk '$1 == "Again" {print $2}' out) == $(awk '$1 == "JPsi" {print $2}' table) ]] || fail "decisions read back wrongly"
 
+for job in 1 2; do write "job$job" "data/$job.$type"; done
+for end in ".$type" "-jpsi.$type"; do
+  expect 0 out ' events' merge job[12]"$end" --output "merged$end"
+  cmp "first$end" "merged$end" || fail "merged$end differs"
+done
+expect 2 err 'not among those merged' merge --output job[12]."$type"
+
 expect 2 err '--keep requires --skim' run "$demo" @data/list.txt --keep event
 expect 2 err '--skim-of' run "$demo" @data/list.txt --skim-of JPsi
 expect 2 err 'would replace data/list.txt' run "$demo" @data/list.txt --json data/list.txt

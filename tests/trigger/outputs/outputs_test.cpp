@@ -296,7 +296,8 @@ TEST_F(Outputs, LargeEventsFillSeveralRowGroupsAndClusters) {
     batch.events = 10;
     for (int i = 0; i <= 10; ++i) batch.offsets[0].resize<std::int32_t>(11)[i] = i * length;
     for (int i = 0; i < 13; ++i) {
-      std::memset(batch.columns[0].values.resize<char>(std::size_t{10} * length), i, std::size_t{10} * length);
+      std::memset(batch.columns[0].values.resize<char>(std::size_t{10} * length), i,
+                  std::size_t{10} * length);
       table.add(batch);
     }
     table.finish();
@@ -304,7 +305,9 @@ TEST_F(Outputs, LargeEventsFillSeveralRowGroupsAndClusters) {
     auto const file = open_event_file(path("wide" + extension));
     EXPECT_TRUE(extension != ".arrow" || file->pieces(64).front().end == 64);
     file->reader(columns.request)->read({127, 130}, batch);
-    EXPECT_EQ(std::string(batch.columns[0].values.data<char>(), batch.columns[0].values.bytes()).find_first_not_of('\14'), std::string::npos);
+    EXPECT_EQ(std::string(batch.columns[0].values.data<char>(), batch.columns[0].values.bytes())
+                  .find_first_not_of('\14'),
+              std::string::npos);
     EXPECT_EQ(batch.offsets[0].data<std::int32_t>()[3], 3 * length);
   }
 }

@@ -41,7 +41,8 @@ class FormatWriter {
   virtual void finish() = 0;
 };
 
-using BeginFormat = std::unique_ptr<FormatWriter>(OutputFile& file, WrittenColumns const& columns, WriteOptions const& options);
+using BeginFormat = std::unique_ptr<FormatWriter>(OutputFile& file, WrittenColumns const& columns,
+                                                  WriteOptions const& options);
 
 BeginFormat write_ttree, write_rntuple, write_parquet, write_arrow_file, write_arrow_stream, write_json_lines;
 
