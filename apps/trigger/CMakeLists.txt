@@ -47,6 +47,7 @@ endforeach()
 locus_trigger_library(trigger engine/backend.cpp engine/selector.cpp $<TARGET_OBJECTS:locus_trigger_driver>)
 locus_own_target(locus_trigger)
 target_link_libraries(locus_trigger PUBLIC locus::trigger_host locus::trigger_io locus::locus)
+target_compile_definitions(locus_trigger PRIVATE LOCUS_TRIGGER_VECTOR_INSTRUCTIONS=true)
 # A register holds ints at one time and floats at another. The rest lets loops be vectorised.
 target_compile_options(locus_trigger PRIVATE
   ${exact_arithmetic} -fno-strict-aliasing -fno-math-errno -fno-trapping-math
@@ -55,14 +56,13 @@ if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
   target_compile_options(locus_trigger PRIVATE --fmad=false)
 endif()
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
-  find_path(SLEEF_INCLUDE_DIR sleef.h REQUIRED)
-  find_library(SLEEF_LIBRARY sleef REQUIRED)
-  target_sources(locus_trigger PRIVATE engine/vector_math.cpp)
+  find_package(hwy REQUIRED)
+  target_sources(locus_trigger PRIVATE engine/cpu/execute.cpp)
+  locus_link_hidden(locus_trigger hwy::hwy)
   # Its loops say where to vectorise. -O3 also tries the others, and makes some ten times slower.
-  set_source_files_properties(engine/selector.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-  set_source_files_properties(engine/vector_math.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
-  target_include_directories(locus_trigger SYSTEM PRIVATE ${SLEEF_INCLUDE_DIR})
-  target_link_libraries(locus_trigger PRIVATE ${SLEEF_LIBRARY})
+  set_source_files_properties(engine/selector.cpp engine/cpu/execute.cpp PROPERTIES
+    COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2>;-Wno-psabi"
+    COMPILE_DEFINITIONS $<$<BOOL:${LOCUS_NATIVE}>:HWY_COMPILE_ONLY_STATIC>)
 endif()
 
 add_subdirectory(cli)

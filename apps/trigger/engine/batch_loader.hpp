@@ -10,6 +10,8 @@
 
 namespace locus::trigger {
 
+static_assert(Buffer::slack >= register_slack * sizeof(Word));
+
 /// Brings a round's columns to where the kernel runs: those of the file, and those that compiled lines
 /// compute.
 template <class Space>
@@ -22,7 +24,7 @@ class BatchLoader {
     free_ = nullptr;
     taken_ = 0;
     place(space, sources, batches);
-    free_ = memory_.reserve(std::exchange(taken_, 0) + 1);
+    free_ = memory_.reserve(std::exchange(taken_, 0) + Buffer::slack);
     std::vector<LoadedBatch> loaded = place(space, sources, batches);
     ColumnSource const* const sent = sent_sources_.send(space, sources_);
     for (std::size_t i = 0; i < loaded.size(); ++i)

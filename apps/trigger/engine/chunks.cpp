@@ -26,7 +26,7 @@ Row rows_for(Program const& program, Processor const& processor, std::vector<Loa
   Int all_rows = 0;
   for (LoadedBatch const& batch : batches) all_rows += rows_of(program, batch, 0, batch.whole.events);
   auto const affordable =
-      static_cast<Int>(processor.budget / processor.teams / sizeof(Int) / (program.registers + 1));
+      static_cast<Int>(processor.budget / processor.teams / sizeof(Row) / (program.registers + 1));
   // The rest of the budget is for best candidates.
   Int const most = std::clamp<Int>(affordable * 2 / 3, processor.fewest_rows, processor.most_rows);
   // A batch's last chunk is seldom full, so each counts as one more.
@@ -63,7 +63,7 @@ WorkspaceLayout lay_out(Program const& program, Launch const& launch) {
   layout.decisions = aligned(program.tables * sizeof(TableState));
   layout.flags = layout.decisions + aligned(program.decisions * sizeof(DecisionState));
   layout.registers = layout.flags + aligned(std::size_t{1} * program.decisions * launch.flag_stride);
-  layout.winners = layout.registers + sizeof(Int) * program.registers * launch.register_stride;
+  layout.winners = layout.registers + sizeof(Row) * program.registers * launch.register_stride;
   layout.end = layout.winners + aligned(sizeof(Winner) * program.decisions_with_winners * launch.most_events);
   return layout;
 }
@@ -77,7 +77,7 @@ int share_out(Program const& program, Processor const& processor, std::vector<Lo
   for (Chunk const& chunk : chunks) launch.most_events = std::max(launch.most_events, chunk.events);
   launch.block_rows = std::min(rows, processor.block_rows);
   launch.register_stride =
-      static_cast<Row>(aligned(sizeof(Int) * (Int{rows} + 1 + register_slack)) / sizeof(Int));
+      static_cast<Row>(aligned(sizeof(Row) * (Int{rows} + 1 + register_slack)) / sizeof(Row));
   launch.flag_stride = (launch.most_events / 64 + 2) * 64;
   launch.layout = lay_out(program, launch);
   std::size_t const teams =

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "engine/column_instructions.hpp"
-#include "engine/loop_instructions.hpp"
+#include "engine/accumulate_instruction.hpp"
+#include "engine/collection_instructions.hpp"
+#include "engine/cpu/execute.hpp"
+#include "engine/gpu/execute.hpp"
 #include "engine/output_instructions.hpp"
-#include "engine/reduction_instructions.hpp"
 #include "engine/search_instruction.hpp"
 #include "engine/sort_instruction.hpp"
-#include "engine/table_instructions.hpp"
 
 namespace locus::trigger {
 
 /// Each team takes chunks until none is left, and runs the whole program on each. Nothing but the
 /// outputs leaves the team's own memory.
-template <class Space>
+template <class Space, bool uses_vector_instructions>
 struct Kernel {
   Launch launch;
 
@@ -23,7 +23,7 @@ struct Kernel {
     frame.team.map(launch.decisions * (launch.flag_stride / 8), reinterpret_cast<Int*>(frame.flags(0)),
                    [](Row) { return 0; });
     while (take_chunk(frame)) {
-      for (int next = 0; next < end;) next = execute(frame, program[next], next + 1);
+      for (int next = 0; next < end;) next = execute(frame, program[next], next + program[next].link.length);
       instructions::hand_over_decisions(frame);
       if (launch.decisions_with_winners > 0) instructions::hand_over_winners(frame);
     }
@@ -47,19 +47,10 @@ struct Kernel {
     Row const n = frame.rows(step.table);
     switch (step.opcode) {
       case Opcode::open_collection: open_collection(frame, step, n); break;
-      case Opcode::owners: owners(frame, step, n); break;
-      case Opcode::offsets: offsets(frame, step, n); break;
       case Opcode::lay_out: lay_out(frame, step, n); break;
       case Opcode::search: search(frame, step, n); break;
       case Opcode::sort: sort(frame, step, n); break;
-      case Opcode::filter: filter(frame, step, n); break;
-      case Opcode::run_heads: run_heads(frame, step, n); break;
-      case Opcode::begin_loop: begin_loop(frame, step, n); break;
-      case Opcode::next_block: next = next_block(frame, step, n) ? next : step.target; break;
       case Opcode::jump: return step.target;
-      case Opcode::best_rows:
-        step.maximize ? best_rows<MaxLoc<Float>>(frame, step, n) : best_rows<MinLoc<Float>>(frame, step, n);
-        break;
       case Opcode::accumulate: accumulate(frame, step, n); break;
       case Opcode::pass: pass(frame, step, n, n); break;
       case Opcode::store: store(frame, step, n); break;
@@ -69,10 +60,18 @@ struct Kernel {
         if (n > 0) record(frame, step, n);
         break;
       default:
-        if (frame.team.has_share_of(n)) compute_column(frame, step, n);
+        if (!execute_natively(frame, step, n)) return step.target;
     }
-    frame.team.barrier();
+    if (step.link.then_waits) frame.team.barrier();
     return next;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static bool execute_natively(Frame<Space> const& frame, Instruction const& step,
+                                                           Row n) {
+    if constexpr (uses_vector_instructions)
+      return cpu::execute(frame, step, n);
+    else
+      return gpu::execute(frame, step, n);
   }
 };
 

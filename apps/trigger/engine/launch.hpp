@@ -8,8 +8,8 @@
 
 namespace locus::trigger {
 
-/// Rows past the end of a register that may be written to.
-constexpr Row register_slack = 16;
+/// Rows past the end of a register that may be read and written, and of a stored column that may be read.
+constexpr Row register_slack = 32;
 
 /// A column of a batch, or the offsets of a collection.
 struct ColumnSource {
@@ -31,8 +31,7 @@ struct Chunk {
 
 struct TableState {
   Row rows;
-  /// A loop's progress. On a CPU: the parent row it has reached, and how many of that one's rows are done. On
-  /// a GPU: how many of all rows are done.
+  /// A loop's progress: the parent row it has reached, and on a GPU how many of all its rows are done.
   Row parent;
   Int done, total;
 };
@@ -82,7 +81,7 @@ struct Launch {
   Chunk const* chunks;
   int chunk_count;
   Row most_events;
-  /// How many rows a loop makes at a time, and how many words lie between registers.
+  /// How many rows a loop makes at a time, and how many lie between registers.
   Row block_rows;
   Row register_stride;
   Row flag_stride;

@@ -9,7 +9,7 @@ template <class Space>
 LOCUS_INSTRUCTION void search(Frame<Space> const& frame, Instruction const& step, Row n) {
   Int const* const keys = frame.template at<Int>(step.in[0]);
   Int const* const sorted = frame.launch.sorted_ints + step.target;
-  auto const count = static_cast<Row>(step.constant.bits);
+  auto const count = static_cast<Row>(step.constants[0].bits);
   Int* const out = frame.template at<Int>(step.out[0]);
   auto const rank = [=](Int key) {
     Row last = 0;

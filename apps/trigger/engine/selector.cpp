@@ -13,6 +13,9 @@ namespace {
 using Space = Kokkos::DefaultExecutionSpace;
 constexpr bool on_host = is_host_space<Space>;
 
+// A build for the tests runs the GPU's instructions on the host.
+constexpr bool uses_vector_instructions = on_host && LOCUS_TRIGGER_VECTOR_INSTRUCTIONS;
+
 constexpr int teams_per_multiprocessor = 4;
 
 Processor processor_of(Space const& space) {
@@ -72,7 +75,7 @@ class Selector::State {
     using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads * lanes, teams_per_multiprocessor>>;
     Policy policy(space_, teams_, threads, lanes);
     policy.set_scratch_size(0, Kokkos::PerTeam(Team<Space>::scratch_bytes + sizeof(Int)));
-    Kokkos::parallel_for("locus::trigger::select", policy, Kernel<Space>{launch_});
+    Kokkos::parallel_for("locus::trigger::select", policy, Kernel<Space, uses_vector_instructions>{launch_});
     started_ = true;
   }
 

@@ -26,10 +26,10 @@ Buffer::~Buffer() {
 }
 
 void Buffer::resize_bytes(std::size_t bytes) {
-  if (bytes > capacity_ || data_ == nullptr) {
+  if (bytes + slack > capacity_) {
     Buffer larger(memory_);
     // The spare half keeps batches of slightly different sizes from allocating again.
-    larger.capacity_ = (bytes + bytes / 2 + alignment) / alignment * alignment;
+    larger.capacity_ = (bytes + bytes / 2 + slack + alignment) / alignment * alignment;
     larger.data_ = memory_->allocate(larger.capacity_, alignment);
     if (data_ != nullptr) std::memcpy(larger.data_, data_, bytes_);
     *this = std::move(larger);

@@ -100,8 +100,8 @@ LOCUS_HOST_DEVICE FourVector operator+(FourVector const& a, FourVector const& b)
   return {a.px + b.px, a.py + b.py, a.pz + b.pz, a.energy + b.energy};
 }
 
-LOCUS_HOST_DEVICE Float mass_of(FourVector const& v) {
-  return arithmetic::mass_from_square(arithmetic::mass_squared(v.px, v.py, v.pz, v.energy));
+LOCUS_HOST_DEVICE Float square_of(FourVector const& v) {
+  return arithmetic::mass_squared(v.px, v.py, v.pz, v.energy);
 }
 
 }  // namespace locus::trigger

@@ -1,7 +1,10 @@
 target_sources(locus_trigger_host PRIVATE
+  chains.cpp
   dataflow.cpp
+  folding.cpp
   lowering.cpp
   program.cpp
+  ranges.cpp
   registers.cpp
   rows.cpp
   tables.cpp)

@@ -1,16 +1,21 @@
 #include "plan/dataflow.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace locus::trigger {
 
+// So that an Operand can number their registers.
+constexpr std::size_t most_columns = 1'000'000;
+
 Instruction Dataflow::connect(Instruction instruction, Table const* table,
-                              std::initializer_list<Column> inputs, Column::Kind kind, int outputs) {
+                              std::initializer_list<Operand> inputs, Origin kind, int outputs) {
+  if (kinds_.size() >= most_columns) throw std::length_error("the menu needs too many columns");
   instruction.table = table->id;
-  std::transform(inputs.begin(), inputs.end(), instruction.in, [](Column const& input) { return input.id; });
+  std::copy(inputs.begin(), inputs.end(), instruction.in);
   for (int i = 0; i < outputs; ++i) {
-    instruction.out[i] = static_cast<int>(widths_.size());
-    widths_.push_back(kind == Column::Kind::vectors ? vector_registers : 1);
+    instruction.out[i] = static_cast<int>(kinds_.size());
+    kinds_.push_back(kind);
   }
   return instruction;
 }
@@ -20,7 +25,7 @@ void Dataflow::append(Table const* loop, Instruction const& instruction) {
   for (; loop != nullptr; loop = loop->parent->loop) bodies_[loop].last_change = clock_;
 }
 
-Column Dataflow::add(Instruction instruction, Table const* table, std::initializer_list<Column> inputs,
+Column Dataflow::add(Instruction instruction, Table const* table, std::initializer_list<Operand> inputs,
                      Column result, int outputs) {
   instruction = connect(instruction, table, inputs, result.kind, outputs);
   append(table->loop, instruction);
@@ -30,15 +35,15 @@ Column Dataflow::add(Instruction instruction, Table const* table, std::initializ
 Column Dataflow::add_loop(Table const* expansion, Column events, Column offsets, Column after) {
   Instruction begin{Opcode::begin_loop};
   begin.other = expansion->id;
-  begin = connect(begin, expansion->parent, {events, offsets, after}, Column::Kind::words, 1);
+  begin = connect(begin, expansion->parent, {events, offsets, after}, Origin::words, 1);
   bodies_[expansion].begin = begin;
   bodies_[expansion->parent->loop].inner_loops.push_back(expansion);
 
   Instruction next{Opcode::next_block};
   next.other = expansion->id;
-  next = connect(next, expansion->parent, {events, offsets, after, {begin.out[0]}}, Column::Kind::rows, 2);
+  next = connect(next, expansion->parent, {events, offsets, after, Column{begin.out[0]}}, Origin::rows, 2);
   append(expansion, next);
-  return {next.out[0], Column::Kind::rows, expansion};
+  return {next.out[0], Origin::rows, expansion};
 }
 
 // A loop runs at the time of its last change: by then all that it reads has been asked for, and

@@ -11,13 +11,13 @@ namespace locus::trigger {
 
 /// A value for each row of a table, written by one instruction. It gets its register later.
 struct Column {
-  enum class Kind { rows, words, vectors };
-
   int id = no_register;
-  Kind kind = Kind::words;
+  Origin kind = Origin::words;
   Table const* table = nullptr;
 
   explicit operator bool() const { return id != no_register; }
+  operator Operand() const { return at({}); }
+  Operand at(Column const& rows) const { return {*this ? kind : Origin::none, id, rows.id}; }
 };
 
 /// Instructions in the order they were asked for, with columns in place of registers.
@@ -25,7 +25,7 @@ class Dataflow {
  public:
   /// Adds an instruction that runs for the rows of `table` and writes `outputs` new columns like
   /// `result`. Returns the first; the second's id follows it.
-  Column add(Instruction instruction, Table const* table, std::initializer_list<Column> inputs,
+  Column add(Instruction instruction, Table const* table, std::initializer_list<Operand> inputs,
              Column result = {}, int outputs = 1);
   /// Adds the two instructions that begin the loop of `expansion`. Returns the column that holds each
   /// row's origin; the next holds its object.
@@ -33,8 +33,8 @@ class Dataflow {
 
   /// The instructions, nested into their loops.
   std::vector<Instruction> in_order() const;
-  /// For each column, how many registers it needs.
-  std::vector<int> const& widths() const { return widths_; }
+  /// What each column holds.
+  std::vector<Origin> const& kinds() const { return kinds_; }
 
  private:
   struct Body {
@@ -44,13 +44,13 @@ class Dataflow {
     int last_change = 0;
   };
 
-  Instruction connect(Instruction instruction, Table const* table, std::initializer_list<Column> inputs,
-                      Column::Kind kind, int outputs);
+  Instruction connect(Instruction instruction, Table const* table, std::initializer_list<Operand> inputs,
+                      Origin kind, int outputs);
   void append(Table const* loop, Instruction const& instruction);
   void flatten(Table const* loop, std::vector<Instruction>& program) const;
 
   std::map<Table const*, Body> bodies_{{nullptr, {}}};
-  std::vector<int> widths_;
+  std::vector<Origin> kinds_;
   int clock_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "plan/lowering.hpp"
 
+#include "plan/ranges.hpp"
+
 #include <stdexcept>
 #include <utility>
 
@@ -32,7 +34,9 @@ Lowering::Lowering(Selection& selection, Tables& tables, Demand earlier, bool co
     : graph_(selection.graph),
       tables_(tables),
       earlier_(std::move(earlier)),
-      rows_(tables, dataflow_, [this](Expr expr, Table const* table) { return value(expr, table); }),
+      rows_(
+          tables, dataflow_, [this](Expr expr, Table const* table) { return value(expr, table); },
+          [this](Expr condition, Table const* table) { return mask(condition, table); }),
       counts_tries_(counts_tries) {}
 
 MaskedTable Lowering::candidates(Table const* outer, Loop const& loop, Expr condition, Expr generator) {
@@ -46,7 +50,7 @@ Table const* Lowering::passing(Candidates const& wanted) {
   return tables_.filtered(candidates(tables_.events(), wanted.loop, wanted.passes, nullptr));
 }
 
-void Lowering::output(Opcode opcode, int number, Table const* table, std::initializer_list<Column> inputs) {
+void Lowering::output(Opcode opcode, int number, Table const* table, std::initializer_list<Operand> inputs) {
   Instruction instruction{opcode};
   instruction.target = number;
   rows_.add(instruction, table, inputs, {}, 0);
@@ -81,6 +85,18 @@ void Lowering::add(SelectedHistogram const& histogram, int number) {
 
 void Lowering::add(Value const& wanted, int number) {
   output(Opcode::store, number, tables_.events(), {value(wanted.expr, tables_.events())});
+}
+
+Column Lowering::mask(Expr condition, Table const* table) {
+  Column holds;
+  for (Range const& range : ranges_of(condition)) {
+    Instruction test{Opcode::test};
+    test.test = range.test;
+    test.constants[0] = range.low;
+    test.constants[1] = range.high;
+    holds = rows_.add(test, table, {value(range.value, table), holds}, Origin::mask);
+  }
+  return holds;
 }
 
 Column Lowering::value(Expr expr, Table const* table) {
@@ -140,16 +156,18 @@ Table const* Lowering::wider_table_with(Expr expr, Table const* table) const {
 Lowering::Place Lowering::element(Expr expr, Table const* table) {
   Table const* const collection = tables_.of_collection(expr->target);
   Column const column = value(expr->arguments[1], collection);
+  Column const index = value(expr->arguments[0], table);
+  Column const events = rows_.events(table);
+  Column const offsets = rows_.offsets(collection);
   return {column,
           rows_.add({Opcode::element_row}, table,
-                    {value(expr->arguments[0], table), rows_.events(table), rows_.offsets(collection)},
-                    Column::Kind::rows)};
+                    {index, offsets.at(events), {Origin::next_rows, offsets.id, events.id}}, Origin::rows)};
 }
 
 Column Lowering::constant(Word word, Table const* table) {
-  Instruction fill{Opcode::fill};
-  fill.constant = word;
-  return rows_.add(fill, table, {});
+  Instruction fill{Opcode::copy};
+  fill.constants[0] = word;
+  return rows_.add(fill, table, {{Origin::constant, 0}});
 }
 
 Column Lowering::compute(Expr expr, Table const* table) {
@@ -157,28 +175,30 @@ Column Lowering::compute(Expr expr, Table const* table) {
   Table const* const stored = binder_of(table);
   switch (expr->kind) {
     case Kind::event_value:
-    case Kind::field: {
-      Instruction load{Opcode::load};
-      load.target = expr->target;
-      return rows_.add(load, table, {rows_.origins(table, stored)});
-    }
-    case Kind::event_position: return rows_.add({Opcode::event_position}, table, {});
+    case Kind::field:
+      return rows_.add({Opcode::copy}, table,
+                       {{Origin::stored, expr->target, rows_.origins(table, stored).id}});
+    case Kind::event_position: return rows_.add({Opcode::copy}, table, {Origin::position});
     case Kind::index:
-      return rows_.add({Opcode::file_index}, table,
-                       {rows_.origins(table, stored), rows_.events(table), rows_.offsets(stored)});
-    case Kind::length:
-      return rows_.add({Opcode::length}, table, {rows_.offsets(tables_.of_collection(expr->target))});
+      return rows_.add(
+          {Opcode::operation, Op::int_subtract}, table,
+          {rows_.explicit_origins(table, stored), rows_.offsets(stored).at(rows_.events(table))});
+    case Kind::length: {
+      Column const offsets = rows_.offsets(tables_.of_collection(expr->target));
+      return rows_.add({Opcode::operation, Op::int_subtract}, table,
+                       {{Origin::next_rows, offsets.id}, offsets});
+    }
     case Kind::operation: return operation(expr, table);
     case Kind::search: {
       Instruction search{Opcode::search};
       search.target = expr->target;
-      search.constant = expr->value;
+      search.constants[0] = expr->value;
       return rows_.add(search, table, {argument(0)});
     }
     case Kind::choice: return rows_.add({Opcode::choice}, table, {argument(0), argument(1), argument(2)});
     case Kind::four_vector:
       return rows_.add({Opcode::four_vector}, table, {argument(0), argument(1), argument(2), argument(3)},
-                       Column::Kind::vectors);
+                       Origin::vectors);
     case Kind::vector_sum: return of_vector_sum(Opcode::vector_sum, expr, table);
     case Kind::mass: return of_vector_sum(Opcode::mass, expr, table);
     case Kind::reduction: return reduction(expr, table);
@@ -196,25 +216,16 @@ Column Lowering::operation(Expr expr, Table const* table) {
     if (expr->op == Op::cos) ++result.id;
     return result;
   }
-  Instruction instruction{Opcode::operation, expr->op};
-  auto const operand = [&](Expr argument) {
-    if (argument != nullptr && !argument->is_constant()) return value(argument, table);
-    if (argument != nullptr) instruction.constant = argument->value;
-    return Column{};
-  };
-  Column const a = operand(expr->arguments[0]);
-  Column const b = operand(expr->arguments[1]);
-  return rows_.add(instruction, table, {a, b});
+  Column const a = value(expr->arguments[0], table);
+  Column const b = expr->arguments[1] != nullptr ? value(expr->arguments[1], table) : Column{};
+  return rows_.add({Opcode::operation, expr->op}, table, {a, b});
 }
 
 Column Lowering::of_vector_sum(Opcode opcode, Expr expr, Table const* table) {
   Place const a = place(expr->arguments[0], table);
   Place const b = place(expr->arguments[1], table);
-  auto const rows_of = [&](Place const& at) {
-    return at.rows ? at.rows : rows_.explicit_origins(table, table);
-  };
-  return rows_.add({opcode}, table, {a.column, rows_of(a), b.column, rows_of(b)},
-                   expr->is_vector ? Column::Kind::vectors : Column::Kind::words);
+  return rows_.add({opcode}, table, {a.column.at(a.rows), b.column.at(b.rows)},
+                   expr->is_vector ? Origin::vectors : Origin::words);
 }
 
 Column Lowering::reduction(Expr expr, Table const* table) {

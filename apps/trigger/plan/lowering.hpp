@@ -32,8 +32,9 @@ class Lowering {
 
   MaskedTable candidates(Table const* outer, Loop const& loop, Expr condition, Expr generator);
   Table const* passing(Candidates const& wanted);
-  void output(Opcode opcode, int number, Table const* table, std::initializer_list<Column> inputs);
+  void output(Opcode opcode, int number, Table const* table, std::initializer_list<Operand> inputs);
 
+  Column mask(Expr condition, Table const* table);
   Column value(Expr expr, Table const* table);
   Place place(Expr expr, Table const* table);
   Place per_object(Expr expr, Table const* table);

@@ -1,5 +1,7 @@
 #include "plan/program.hpp"
 
+#include "plan/chains.hpp"
+#include "plan/folding.hpp"
 #include "plan/lowering.hpp"
 #include "plan/registers.hpp"
 
@@ -106,7 +108,10 @@ Program lower(Selection& selection, std::vector<MenuDefinition> const& menus, st
 
   program.instructions = lowering.dataflow().in_order();
   program.tables = tables.count();
-  program.registers = assign_registers(program.instructions, lowering.dataflow().widths());
+  std::vector<Origin> const& kinds = lowering.dataflow().kinds();
+  fold_copies(program.instructions, kinds.size());
+  link_chains(program.instructions, kinds);
+  program.registers = assign_registers(program.instructions, kinds);
   return program;
 }
 

@@ -2,70 +2,104 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <utility>
 
 namespace locus::trigger {
 namespace {
 
 // For each instruction, the columns that are dead after it. A column read in a loop that began after it was
 // written lives until that loop ends.
-std::vector<std::vector<int>> deaths(std::vector<Instruction> const& instructions, std::size_t columns) {
-  std::vector<int> written(columns), last_use(columns), open_loops;
+std::vector<std::vector<int>> deaths(std::vector<Instruction>& instructions, std::size_t columns) {
+  std::vector<int> written(columns), last_use(columns, -1), open_loops;
   for (int at = 0; at < static_cast<int>(instructions.size()); ++at) {
-    Instruction const& instruction = instructions[at];
+    Instruction& instruction = instructions[at];
     if (instruction.opcode == Opcode::next_block) open_loops.push_back(at);
     if (instruction.opcode == Opcode::jump) open_loops.pop_back();
-    for (int const column : instruction.in) {
-      if (column == no_register) continue;
+    visit_inputs(instruction, [&](int column, bool /*is_own_row*/) {
       auto const loop = std::upper_bound(open_loops.begin(), open_loops.end(), written[column]);
       last_use[column] = loop != open_loops.end() ? instructions[*loop].target - 1 : at;
-    }
+      return column;
+    });
     for (int const column : instruction.out)
       if (column != no_register) written[column] = last_use[column] = at;
   }
   std::vector<std::vector<int>> dead(instructions.size());
   for (std::size_t column = 0; column < columns; ++column)
-    dead[last_use[column]].push_back(static_cast<int>(column));
+    if (last_use[column] >= 0) dead[last_use[column]].push_back(static_cast<int>(column));
   return dead;
 }
 
-// Row i of the result depends on row i of the inputs alone, and all are words.
+// Row i of the result is written after row i of the inputs is read, and no other row needs those.
 bool works_in_place(Instruction const& instruction) {
-  return instruction.opcode == Opcode::operation || instruction.opcode == Opcode::choice;
+  return instruction.opcode == Opcode::operation || instruction.opcode == Opcode::choice ||
+         instruction.opcode == Opcode::test;
 }
+
+class Allocator {
+ public:
+  explicit Allocator(std::vector<Origin> const& kinds)
+      : kinds_(kinds), register_of_(kinds.size(), no_register) {}
+
+  int count() const { return count_; }
+
+  void assign(Instruction& instruction, std::vector<int> const& dead) {
+    visit_inputs(instruction, [&](int column, bool is_own_row) {
+      if (!is_own_row) read_by_others_.insert(column);
+      return register_of_[column];
+    });
+    auto const is_free_early = [&](int column) {
+      return works_in_place(instruction) && column != instruction.out[0];
+    };
+    std::vector<int> free_later;
+    for (int const column : dead) is_free_early(column) ? release(column) : free_later.push_back(column);
+    for (int& column : instruction.out)
+      if (column != no_register) column = allocate(column);
+    for (int const column : free_later) release(column);
+  }
+
+  /// The team waits: no thread reads another's rows any more.
+  void wait() {
+    read_by_others_.clear();
+    for (int const column : std::exchange(free_after_wait_, {})) release(column);
+  }
+
+ private:
+  int allocate(int column) {
+    std::vector<int>& free = free_[kinds_[column]];
+    if (free.empty()) free.push_back(std::exchange(count_, count_ + width_of(kinds_[column])));
+    register_of_[column] = free.back();
+    free.pop_back();
+    return register_of_[column];
+  }
+
+  void release(int column) {
+    if (read_by_others_.count(column) > 0)
+      free_after_wait_.push_back(column);
+    else
+      free_[kinds_[column]].push_back(register_of_[column]);
+  }
+
+  std::vector<Origin> const& kinds_;
+  std::vector<int> register_of_, free_after_wait_;
+  /// A register keeps its kind, so that a row of it always belongs to the same thread.
+  std::map<Origin, std::vector<int>> free_;
+  std::set<int> read_by_others_;
+  int count_ = scratch_registers;
+};
 
 }  // namespace
 
-int assign_registers(std::vector<Instruction>& instructions, std::vector<int> const& widths) {
-  auto const dead = deaths(instructions, widths.size());
-  std::vector<int> register_of(widths.size(), no_register);
-  std::map<int, std::vector<int>> free_by_width;
-  int registers = 0;
-
-  auto const allocate = [&](int column) {
-    std::vector<int>& free = free_by_width[widths[column]];
-    if (free.empty()) {
-      free.push_back(registers);
-      registers += widths[column];
-    }
-    register_of[column] = free.back();
-    free.pop_back();
-  };
-
-  for (std::size_t at = 0; at < instructions.size(); ++at) {
-    Instruction& instruction = instructions[at];
-    auto const release = [&](bool allocated_before) {
-      for (int const column : dead[at])
-        if (allocated_before == (column != instruction.out[0] && works_in_place(instruction)))
-          free_by_width[widths[column]].push_back(register_of[column]);
-    };
-    release(true);
-    for (int const column : instruction.out)
-      if (column != no_register) allocate(column);
-    release(false);
-    for (int& column : instruction.in) column = column != no_register ? register_of[column] : column;
-    for (int& column : instruction.out) column = column != no_register ? register_of[column] : column;
+int assign_registers(std::vector<Instruction>& instructions, std::vector<Origin> const& kinds) {
+  auto const dead = deaths(instructions, kinds.size());
+  Allocator allocator(kinds);
+  for (std::size_t at = 0; at < instructions.size();) {
+    Link const chain = instructions[at].link;
+    for (std::size_t const end = at + chain.length; at < end; ++at)
+      allocator.assign(instructions[at], dead[at]);
+    if (chain.then_waits) allocator.wait();
   }
-  return registers;
+  return allocator.count();
 }
 
 }  // namespace locus::trigger

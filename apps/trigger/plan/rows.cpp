@@ -4,8 +4,8 @@ namespace locus::trigger {
 
 using Kind = Table::Kind;
 
-Column Rows::add(Instruction const& instruction, Table const* table, std::initializer_list<Column> inputs,
-                 Column::Kind kind, int outputs) {
+Column Rows::add(Instruction const& instruction, Table const* table, std::initializer_list<Operand> inputs,
+                 Origin kind, int outputs) {
   if (table->is_whole_collection())
     offsets(table);
   else if (table->kind != Kind::events)
@@ -14,26 +14,27 @@ Column Rows::add(Instruction const& instruction, Table const* table, std::initia
 }
 
 Column Rows::add_for(Table const* other, Opcode opcode, Table const* table,
-                     std::initializer_list<Column> inputs, Table const* result, int outputs) {
+                     std::initializer_list<Operand> inputs, Table const* result, int outputs) {
   Instruction instruction{opcode};
   instruction.other = other->id;
   instruction.target = other->target;
   instruction.maximize = other->flag;
-  return {add(instruction, table, inputs, Column::Kind::rows, outputs).id, Column::Kind::rows, result};
+  return {add(instruction, table, inputs, Origin::rows, outputs).id, Origin::rows, result};
 }
 
 Column Rows::make(Table const* table) {
   Table const* const parent = table->parent;
   if (table->is_whole_collection()) return add_for(table, Opcode::owners, parent, {offsets(table)}, table);
   if (table->kind == Kind::filter)
-    return add_for(table, Opcode::filter, parent, {evaluate_(table->expr, parent)}, table);
+    return add_for(table, Opcode::filter, parent, {mask_(table->expr, parent)}, table);
   if (table->kind == Kind::sorted)
     return add_for(table, Opcode::sort, parent,
-                   {evaluate_(table->expr, parent), events(parent), offsets(parent)}, table, 2);
+                   {value_(table->expr, parent), events(parent), offsets(parent)}, table, 2);
   if (table->kind == Kind::winners) {
     Column const heads = run_heads(table);
     if (table->expr == nullptr) return heads;
-    return add_for(table, Opcode::best_rows, parent, {heads, evaluate_(table->expr, parent)}, table);
+    return add_for(table, Opcode::best_rows, parent,
+                   {heads, value_(table->expr, parent), changes_of_event(parent)}, table);
   }
   Table const* const collection = tables_.of_collection(table->target);
   Column after;
@@ -47,14 +48,19 @@ Column Rows::parent_rows(Table const* table) {
   return remembered(parent_rows_, table, [&] { return make(table); });
 }
 
+Column Rows::changes_of_event(Table const* table) {
+  return remembered(changes_, table,
+                    [&] { return add({Opcode::test_change}, table, {events(table)}, Origin::mask); });
+}
+
 Column Rows::run_heads(Table const* winners) {
   return remembered(run_heads_, winners, [&] {
-    return add_for(winners, Opcode::run_heads, winners->parent, {events(winners->parent)}, winners);
+    return add_for(winners, Opcode::filter, winners->parent, {changes_of_event(winners->parent)}, winners);
   });
 }
 
 Column Rows::objects(Table const* table, Table const* expansion) {
-  return inherit({parent_rows(expansion).id + 1, Column::Kind::rows, expansion}, table);
+  return inherit({parent_rows(expansion).id + 1, Origin::rows, expansion}, table);
 }
 
 Column Rows::offsets(Table const* collection) {
@@ -62,21 +68,20 @@ Column Rows::offsets(Table const* collection) {
     Table const* const all = tables_.events();
     if (collection->kind == Kind::file) return add_for(collection, Opcode::open_collection, all, {}, all);
     if (collection->kind == Kind::merged)
-      return add_for(collection, Opcode::lay_out, all, {evaluate_(collection->expr, all)}, all);
+      return add_for(collection, Opcode::lay_out, all, {value_(collection->expr, all)}, all);
     return add_for(collection, Opcode::offsets, all, {events(collection)}, all);
   });
 }
 
 Column Rows::gather(Column column, Column rows) {
   if (!rows) return column;
-  Opcode const opcode = column.kind == Column::Kind::rows    ? Opcode::gather_row
-                        : column.kind == Column::Kind::words ? Opcode::gather_word
-                                                             : Opcode::gather_vector;
+  Opcode const opcode = column.kind == Origin::rows    ? Opcode::copy_rows
+                        : column.kind == Origin::words ? Opcode::copy
+                                                       : Opcode::copy_vectors;
   Instruction instruction{opcode};
   instruction.other = column.table->id;
-  return remembered(gathered_, std::pair(column.id, rows.id), [&] {
-    return add(instruction, rows.table, {column, rows}, column.kind);
-  });
+  return remembered(gathered_, std::pair(column.id, rows.id),
+                    [&] { return add(instruction, rows.table, {column.at(rows)}, column.kind); });
 }
 
 // Each step through an intermediate table costs a pass over that table. It is taken where the
@@ -89,7 +94,7 @@ Column Rows::inherit(Column column, Table const* table) {
       Table const* const step = child->parent;
       bool const is_there = inherited_.count({column.id, step}) > 0;
       bool const is_shared = table->kind != Kind::winners && child->kind == Kind::expand;
-      bool const is_row_of_object = column.kind == Column::Kind::rows && step->loop == nullptr &&
+      bool const is_row_of_object = column.kind == Origin::rows && step->loop == nullptr &&
                                     table->loop == nullptr && table->kind != Kind::winners &&
                                     step->depth == 1;
       if (is_there || is_shared || is_row_of_object) {
@@ -111,7 +116,7 @@ Column Rows::origins(Table const* table, Table const* ancestor) {
 Column Rows::explicit_origins(Table const* table, Table const* ancestor) {
   if (table != ancestor) return origins(table, ancestor);
   return remembered(row_numbers_, table,
-                    [&] { return add({Opcode::row_numbers}, table, {}, Column::Kind::rows); });
+                    [&] { return add({Opcode::copy_rows}, table, {Origin::row_number}, Origin::rows); });
 }
 
 }  // namespace locus::trigger

@@ -10,15 +10,15 @@ namespace locus::trigger {
 /// Makes tables when they are first needed, and relates their rows to one another.
 class Rows {
  public:
-  /// Gives the column of an expression on a table: a filter's condition, or a score.
+  /// Gives a column for an expression on a table.
   using Evaluate = std::function<Column(Expr, Table const*)>;
 
-  Rows(Tables& tables, Dataflow& dataflow, Evaluate evaluate)
-      : tables_(tables), dataflow_(dataflow), evaluate_(std::move(evaluate)) {}
+  Rows(Tables& tables, Dataflow& dataflow, Evaluate value, Evaluate mask)
+      : tables_(tables), dataflow_(dataflow), value_(std::move(value)), mask_(std::move(mask)) {}
 
   /// Adds an instruction for the rows of `table`, after those that make the table.
-  Column add(Instruction const& instruction, Table const* table, std::initializer_list<Column> inputs,
-             Column::Kind kind = Column::Kind::words, int outputs = 1);
+  Column add(Instruction const& instruction, Table const* table, std::initializer_list<Operand> inputs,
+             Origin kind = Origin::words, int outputs = 1);
 
   /// `column`, of an ancestor of `table` or of that itself, for each row of `table`.
   Column inherit(Column column, Table const* table);
@@ -40,13 +40,14 @@ class Rows {
  private:
   Column parent_rows(Table const* table);
   Column make(Table const* table);
-  Column add_for(Table const* other, Opcode opcode, Table const* table, std::initializer_list<Column> inputs,
+  Column changes_of_event(Table const* table);
+  Column add_for(Table const* other, Opcode opcode, Table const* table, std::initializer_list<Operand> inputs,
                  Table const* result, int outputs = 1);
 
   Tables& tables_;
   Dataflow& dataflow_;
-  Evaluate evaluate_;
-  std::map<Table const*, Column> parent_rows_, offsets_, run_heads_, row_numbers_;
+  Evaluate value_, mask_;
+  std::map<Table const*, Column> parent_rows_, offsets_, run_heads_, changes_, row_numbers_;
   std::map<std::pair<int, Table const*>, Column> inherited_;
   std::map<std::pair<int, int>, Column> gathered_;
 };

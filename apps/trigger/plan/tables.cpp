@@ -1,26 +1,12 @@
 #include "plan/tables.hpp"
 
+#include "plan/ranges.hpp"
+
 #include <algorithm>
 #include <set>
 
 namespace locus::trigger {
 namespace {
-
-// The distinct terms of a conjunction, in their order.
-std::vector<Expr> terms_of(Expr condition) {
-  std::vector<Expr> terms, open{condition};
-  std::set<Expr> seen;
-  while (!open.empty()) {
-    Expr const next = open.back();
-    open.pop_back();
-    if (!seen.insert(next).second) continue;
-    if (next->is(Op::both))
-      open.insert(open.end(), {next->arguments[1], next->arguments[0]});
-    else
-      terms.push_back(next);
-  }
-  return terms;
-}
 
 // A term of a cut, with the costly parts that each row of a table of this depth pays for.
 struct Term {

@@ -25,6 +25,9 @@ struct ColumnRequest {
 /// Bytes that grow without being cleared, from a chosen kind of memory (pinned, for a GPU).
 class Buffer {
  public:
+  /// Bytes past the end that vector instructions may read.
+  static constexpr std::size_t slack = 256;
+
   explicit Buffer(std::pmr::memory_resource* memory) : memory_(memory) {}
   Buffer(Buffer&& other) noexcept;
   Buffer& operator=(Buffer&& other) noexcept;
