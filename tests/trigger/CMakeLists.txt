@@ -18,6 +18,17 @@ target_link_libraries(trigger_test_code PRIVATE GTest::gmock nlohmann_json::nloh
 target_compile_options(trigger_test_code PRIVATE -O1)
 locus_add_test(test_trigger SOURCES $<TARGET_OBJECTS:trigger_test_code> LIBRARIES trigger_harness locus::trigger)
 
+# The same tests with the instructions that a GPU runs: this engine is linked in place of the library's.
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  add_library(trigger_gpu_instructions OBJECT ${PROJECT_SOURCE_DIR}/apps/trigger/engine/selector.cpp)
+  target_link_libraries(trigger_gpu_instructions PRIVATE locus::trigger)
+  target_compile_definitions(trigger_gpu_instructions PRIVATE LOCUS_TRIGGER_VECTOR_INSTRUCTIONS=false)
+  target_compile_options(trigger_gpu_instructions PRIVATE $<TARGET_PROPERTY:locus_trigger,COMPILE_OPTIONS> -O1)
+  set_target_properties(trigger_gpu_instructions PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  locus_add_test(test_trigger_as_gpu
+    SOURCES $<TARGET_OBJECTS:trigger_test_code> $<TARGET_OBJECTS:trigger_gpu_instructions> LIBRARIES locus::trigger)
+endif()
+
 add_test(NAME test_command_line
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_command_line.sh $<TARGET_FILE:locus-trigger>
           ${PROJECT_SOURCE_DIR}/apps/trigger/menus/demo.toml)

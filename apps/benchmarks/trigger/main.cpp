@@ -39,9 +39,9 @@ class SelectionTimer {
   SelectionTimer(Options const& options, bool find_best)
       : options_(options),
         menu_(Menu::from_file(options.menu)),
-        file_(open_event_file(options.file, menu_.tree())),
+        inputs_(options.copies, {options.file, open_event_file(options.file, menu_.tree())}),
         find_best_(find_best),
-        program_(compile(Study(menu_.definition(), find_best, 0).menus(), file_->schema(), options.file)) {}
+        program_(compile(study().menus(), inputs_[0].file->schema(), options.file)) {}
 
   // Around each round of batches, as they come from the reader: what a run spends on selection.
   void time_on_cpu() const {
@@ -84,22 +84,34 @@ class SelectionTimer {
         ring.finish(histograms);
       });
     });
-    Selector selector(program_);
-    selector.load(all);
+    // In parts, so that one's results come back while the next is selected.
+    constexpr std::size_t parts = 4;
+    std::deque<Selector> selectors;
+    for (std::size_t part = 0; part < std::min(parts, all.size()); ++part) {
+      auto const border = [&](std::size_t k) {
+        return all.begin() + static_cast<std::ptrdiff_t>(all.size() * k / std::min(parts, all.size()));
+      };
+      selectors.emplace_back(program_).load({border(part), border(part + 1)});
+    }
     report("resident", [&](Study& study) {
       return seconds_of([&] {
-        selector.start();
-        study.add(selector.collect());
+        for (Selector& selector : selectors) selector.start();
+        for (Selector& selector : selectors) study.add(selector.collect());
       });
     });
   }
 
  private:
+  Study study() const { return {menu_.definition(), inputs_, {}, find_best_, {}}; }
+
   BatchQueue read() const {
     std::vector<Piece> pieces;
-    for (int copy = 0; copy < options_.copies; ++copy)
-      for (EntryRange const entries : file_->pieces(options_.batch_size))
-        pieces.push_back({file_.get(), entries, copy * file_->events() + entries.begin, 0, entries.begin});
+    for (std::size_t copy = 0; copy < inputs_.size(); ++copy) {
+      EventFile const& file = *inputs_[copy].file;
+      for (EntryRange const entries : file.pieces(options_.batch_size))
+        pieces.push_back({&file, entries, static_cast<std::int64_t>(copy) * file.events() + entries.begin,
+                          copy, entries.begin});
+    }
     return {pieces, program_.sources.request, options_.batch_size};
   }
 
@@ -108,9 +120,9 @@ class SelectionTimer {
     std::vector<double> seconds;
     Result result;
     for (int repeat = 0; repeat <= options_.repeats; ++repeat) {
-      Study study(menu_.definition(), find_best_, options_.copies * file_->events());
-      double const taken = work(study);
-      result = std::move(study).finish();
+      Study observer = study();
+      double const taken = work(observer);
+      result = std::move(observer).finish({});
       if (repeat > 0) seconds.push_back(taken);
     }
     std::sort(seconds.begin(), seconds.end());
@@ -122,7 +134,7 @@ class SelectionTimer {
 
   Options const& options_;
   Menu menu_;
-  std::unique_ptr<EventFile> file_;
+  std::vector<Input> inputs_;
   bool find_best_;
   Program program_;
 };
