@@ -109,8 +109,8 @@ class SelectionTimer {
     for (std::size_t copy = 0; copy < inputs_.size(); ++copy) {
       EventFile const& file = *inputs_[copy].file;
       for (EntryRange const entries : file.pieces(options_.batch_size))
-        pieces.push_back({&file, entries, static_cast<std::int64_t>(copy) * file.events() + entries.begin,
-                          copy, entries.begin});
+        pieces.push_back(
+            {&file, entries, static_cast<std::int64_t>(copy) * file.events() + entries.begin, copy});
     }
     return {pieces, program_.sources.request, options_.batch_size};
   }
