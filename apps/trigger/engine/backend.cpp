@@ -11,16 +11,6 @@ namespace {
 
 using Host = Kokkos::DefaultHostExecutionSpace;
 
-class PinnedMemory : public std::pmr::memory_resource {
-  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-    return PinnedSpace().allocate(bytes);
-  }
-  void do_deallocate(void* data, std::size_t bytes, std::size_t /*alignment*/) override {
-    PinnedSpace().deallocate(data, bytes);
-  }
-  bool do_is_equal(memory_resource const& other) const noexcept override { return this == &other; }
-};
-
 }  // namespace
 
 bool is_gpu() { return !is_host_space<Kokkos::DefaultExecutionSpace>; }
@@ -45,11 +35,6 @@ void on_host_threads(int count, std::function<void(int)> const& work) {
   host.fence();
   for (auto const& failure : failures)
     if (failure) std::rethrow_exception(failure);
-}
-
-std::pmr::memory_resource* batch_memory() {
-  static PinnedMemory pinned;
-  return is_gpu() ? &pinned : std::pmr::get_default_resource();
 }
 
 }  // namespace locus::trigger::backend

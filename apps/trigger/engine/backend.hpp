@@ -3,7 +3,6 @@
 // What the code without Kokkos needs of it.
 
 #include <functional>
-#include <memory_resource>
 #include <string>
 
 namespace locus::trigger::backend {
@@ -18,8 +17,5 @@ bool is_running();
 
 /// Calls `work(i)` for each `i` below `count` on Kokkos's host threads. Rethrows the first's exception.
 void on_host_threads(int count, std::function<void(int)> const& work);
-
-/// Where batches should lie, for the quickest copy to the GPU.
-std::pmr::memory_resource* batch_memory();
 
 }  // namespace locus::trigger::backend

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "engine/backend.hpp"
 #include "engine/chunks.hpp"
 #include "engine/outcome.hpp"
 #include "engine/staging.hpp"
 
 #include <locus/trigger/error.hpp>
 
+#include <cstring>
 #include <utility>
 
 namespace locus::trigger {
@@ -21,11 +23,19 @@ class BatchLoader {
   std::vector<LoadedBatch> load(Space const& space, Sources const& sources,
                                 std::vector<PlacedBatch> const& batches) {
     // A dry run finds how much memory it takes.
-    free_ = nullptr;
-    taken_ = 0;
-    place(space, sources, batches);
-    free_ = memory_.reserve(std::exchange(taken_, 0) + Buffer::slack);
-    std::vector<LoadedBatch> loaded = place(space, sources, batches);
+    copied_ = computed_ = {};
+    place(sources, batches);
+    std::size_t const bytes = copied_.taken;
+    copied_ = {columns_.reserve(bytes + Buffer::slack)};
+    computed_ = {results_.reserve(computed_.taken + Buffer::slack)};
+    std::vector<LoadedBatch> loaded = place(sources, batches);
+    if (!copies_.empty()) {
+      // Starting a copy for each column would take longer than to pack them for one.
+      backend::on_host_threads(static_cast<int>(copies_.size()), [&, packed = columns_.host(bytes)](int i) {
+        std::memcpy(packed + copies_[i].to, copies_[i].from, copies_[i].bytes);
+      });
+      columns_.send(space, bytes);
+    }
     ColumnSource const* const sent = sent_sources_.send(space, sources_);
     for (std::size_t i = 0; i < loaded.size(); ++i)
       loaded[i].whole.sources = sent + i * (sources.columns.size() + sources.collections.size());
@@ -39,16 +49,31 @@ class BatchLoader {
   }
 
  private:
+  struct Arena {
+    char* first = nullptr;
+    std::size_t taken = 0;
+
+    char* take(std::size_t bytes) {
+      std::size_t const offset = std::exchange(taken, taken + aligned(bytes));
+      return first != nullptr ? first + offset : nullptr;
+    }
+  };
+
+  struct Copy {
+    void const* from;
+    std::size_t to, bytes;
+  };
+
   struct Job {
     Int end = 0;
     std::uint8_t* passes = nullptr;
     double* scores = nullptr;
   };
 
-  std::vector<LoadedBatch> place(Space const& space, Sources const& sources,
-                                 std::vector<PlacedBatch> const& batches) {
+  std::vector<LoadedBatch> place(Sources const& sources, std::vector<PlacedBatch> const& batches) {
     std::vector<LoadedBatch> loaded;
     sources_.clear();
+    copies_.clear();
     jobs_.clear();
     compiled_offsets_.clear();
     for (PlacedBatch const& placed : batches) {
@@ -62,7 +87,7 @@ class BatchLoader {
                                        ? offsets_of(*collection.compiled.line, placed)
                                        : batch.offsets[collection.requested].data<Row>();
         next.offsets.push_back(offsets);
-        sources_.push_back({nullptr, {}, copy(space, offsets, sizeof(Row) * (batch.events + 1))});
+        sources_.push_back({nullptr, {}, copy(offsets, sizeof(Row) * (batch.events + 1))});
       }
       for (std::size_t i = 0; i < sources.columns.size(); ++i) {
         Sources::Source const& column = sources.columns[i];
@@ -71,7 +96,7 @@ class BatchLoader {
           source = computed(column.compiled, placed);
         } else {
           auto const& [type, values] = batch.columns[column.requested];
-          source = {copy(space, values.data<char>(), values.bytes()), type, nullptr};
+          source = {copy(values.data<char>(), values.bytes()), type, nullptr};
         }
         if (column.collection >= 0)
           source.offsets = sources_[first_column + sources.columns.size() + column.collection].offsets;
@@ -80,19 +105,11 @@ class BatchLoader {
     return loaded;
   }
 
-  char* take(std::size_t bytes) {
-    std::size_t const first = std::exchange(taken_, taken_ + aligned(bytes));
-    return free_ != nullptr ? free_ + first : nullptr;
-  }
-
   template <class T>
-  T const* copy(Space const& space, T const* values, std::size_t bytes) {
+  T const* copy(T const* values, std::size_t bytes) {
     if (is_host_space<Space>) return values;
-    char* const twin = take(bytes);
-    if (twin != nullptr)
-      start_copy<typename Space::memory_space, Kokkos::HostSpace>(
-          space, twin, reinterpret_cast<char const*>(values), bytes);
-    return reinterpret_cast<T const*>(twin);
+    copies_.push_back({values, copied_.taken, bytes});
+    return reinterpret_cast<T const*>(copied_.take(bytes));
   }
 
   static Row candidates_in(CompiledLine const& line, Int begin, Int end) {
@@ -104,7 +121,7 @@ class BatchLoader {
 
   Row const* offsets_of(CompiledLine const& line, PlacedBatch const& placed) {
     std::vector<Row>& offsets = compiled_offsets_.emplace_back(placed.batch->events + 1);
-    for (Row event = 0; free_ != nullptr && event <= placed.batch->events; ++event)
+    for (Row event = 0; computed_.first != nullptr && event <= placed.batch->events; ++event)
       offsets[event] = candidates_in(line, placed.position, placed.position + event);
     return offsets.data();
   }
@@ -114,14 +131,15 @@ class BatchLoader {
     job.end = placed.position + placed.batch->events;
     std::size_t const count = candidates_in(*branch.line, placed.position, job.end);
     if (branch.is_score)
-      return {job.scores = reinterpret_cast<double*>(take(count * sizeof(double))), ValueType::float64,
-              nullptr};
-    return {job.passes = reinterpret_cast<std::uint8_t*>(take(count)), ValueType::boolean, nullptr};
+      return {job.scores = reinterpret_cast<double*>(computed_.take(count * sizeof(double))),
+              ValueType::float64, nullptr};
+    return {job.passes = reinterpret_cast<std::uint8_t*>(computed_.take(count)), ValueType::boolean, nullptr};
   }
 
-  Scratch<typename Space::memory_space> memory_;
-  char* free_ = nullptr;
-  std::size_t taken_ = 0;
+  Mirrored<char> columns_;
+  Scratch<typename Space::memory_space> results_;
+  Arena copied_, computed_;
+  std::vector<Copy> copies_;
   std::vector<ColumnSource> sources_;
   Mirrored<ColumnSource> sent_sources_;
   std::vector<std::vector<Row>> compiled_offsets_;

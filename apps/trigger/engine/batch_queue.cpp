@@ -25,7 +25,7 @@ std::vector<PlacedBatch> BatchQueue::read_round(std::vector<Batch>& batches) {
     while (is_idle() && next_piece_ < pieces_.size()) lane.left = pieces_[next_piece_++];
     if (!is_idle()) busy.push_back(&lane);
   }
-  while (batches.size() < busy.size()) batches.emplace_back(request_, backend::batch_memory());
+  while (batches.size() < busy.size()) batches.emplace_back(request_);
   // A batch that begins new pages takes twenty times as long as one that does not, so the threads that are
   // done unpack their next pages rather than wait.
   std::atomic<std::size_t> unread{busy.size()};

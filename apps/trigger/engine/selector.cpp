@@ -36,7 +36,7 @@ class Selector::State {
     use(program);
   }
 
-  // After an exception, a copy may still be reading the batches.
+  // After an exception, a kernel may still be using the memory.
   ~State() { wait(); }
 
   void use(Program const& program) {

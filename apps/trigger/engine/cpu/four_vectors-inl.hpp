@@ -82,7 +82,7 @@ HWY_NOINLINE inline void add_vectors(Workspace const& memory, Instruction const&
 
 inline void copy_vectors(Workspace const& memory, Instruction const& step, Row n) {
   look_up(n, find_rows(memory, step.in[0], n, memory.at<Row>(0)), memory.at<Quad>(step.out[0]),
-          [from = memory.at<Quad>(step.in[0])](Row row) HWY_ATTR { return from[row]; });
+          [from = memory.at<Quad>(step.in[0])](Int row) HWY_ATTR { return from[row]; });
 }
 
 }  // namespace locus::trigger::cpu::HWY_NAMESPACE

@@ -38,8 +38,15 @@ template <class T, class Value>
 HWY_INLINE void look_up(Row n, Row const* rows, T* out, Value const value) {
   constexpr Int step = 8;
   auto const some = [=](Int first) {
-    HWY_UNROLL(8)
-    for (Int k = first; k < first + step; ++k) out[k] = value(rows[k]);
+    HWY_UNROLL(4)
+    for (Int k = first; k < first + step; k += 2) {
+      // Loads are what it waits for, so one serves two rows.
+      std::uint64_t both = 0;
+      std::memcpy(&both, rows + k, sizeof both);
+      constexpr Int low = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0 : 1;
+      out[k + low] = value(static_cast<Int>(both & UINT32_MAX));
+      out[k + 1 - low] = value(static_cast<Int>(both >> 32U));
+    }
   };
   if (n < step) {
     for (Int i = 0; i < n; ++i) out[i] = value(rows[i]);
@@ -55,11 +62,11 @@ HWY_NOINLINE void gather(Workspace const& memory, Operand const& operand, Row fi
   Row const* const a = memory.at<Row>(operand.via[0]);
   Row const* const b = memory.at<Row>(operand.via[1]);
   switch (operand.levels()) {
-    case 1: return look_up(n, a + first, out, [=](Row row) { return values[row]; });
-    case 2: return look_up(n, b + first, out, [=](Row row) { return values[a[row]]; });
+    case 1: return look_up(n, a + first, out, [=](Int row) { return values[row]; });
+    case 2: return look_up(n, b + first, out, [=](Int row) { return values[a[row]]; });
     default:
       return look_up(n, memory.at<Row>(operand.via[2]) + first, out,
-                     [=](Row row) { return values[a[b[row]]]; });
+                     [=](Int row) { return values[a[b[row]]]; });
   }
 }
 

@@ -68,8 +68,8 @@ HWY_NOINLINE inline void begin_loop(Workspace const& memory, Instruction const& 
   if (Row const* const after = memory.if_given<Row>(step.in[2]))
     map(n, firsts, [=](Int i) { return static_cast<Row>(after[i] + 1U); });
   else
-    look_up(n, events, firsts, [=](Row event) { return offsets[event]; });
-  look_up(n, events, counts, [ends = offsets + 1](Row event) { return ends[event]; });
+    look_up(n, events, firsts, [=](Int event) { return offsets[event]; });
+  look_up(n, events, counts, [ends = offsets + 1](Int event) { return ends[event]; });
   map(n, counts, [=](Int i) { return static_cast<Row>(counts[i] + 0U - firsts[i]); });
   std::fill_n(counts + n, hn::MaxLanes(FourRows()), 0);
   memory.table(step.other).parent = 0;
@@ -104,7 +104,7 @@ HWY_NOINLINE inline bool next_block(Workspace const& memory, Instruction const& 
   Row* const objects = memory.at<Row>(step.out[1]);
   number_runs(starts, parents, state.parent, rows, origins);
   look_up(rows, origins, objects,
-          [shift_of = shifts - state.parent](Row parent) { return shift_of[parent]; });
+          [shift_of = shifts - state.parent](Int parent) { return shift_of[parent]; });
   map(rows, objects, [=](Int i) { return static_cast<Row>(objects[i] + i); });
 
   Row const last = parents - 1;

@@ -22,7 +22,7 @@ struct ColumnRequest {
   std::vector<std::string> collections;
 };
 
-/// Bytes that grow without being cleared, from a chosen kind of memory (pinned, for a GPU).
+/// Bytes that grow without being cleared, from a chosen kind of memory.
 class Buffer {
  public:
   /// Bytes past the end that vector instructions may read.
