@@ -46,11 +46,15 @@ void collect(Syntax const& syntax, bool is_wanted, std::vector<Syntax const*>& o
   // Other functions may take objects and collections, which have no value.
   static std::set<std::string_view> const of_numbers{"abs",   "sqrt",  "exp", "log",
                                                      "log10", "hypot", "min", "max"};
-  bool const has_parts =
-      syntax.kind == Kind::call ? of_numbers.count(syntax.token.text) > 0 : syntax.kind != Kind::attribute;
+  bool const takes_numbers = syntax.kind != Kind::call || of_numbers.count(syntax.token.text) > 0;
+  auto const is_number = [&](Kind kind) {
+    return takes_numbers ? kind != Kind::generator
+                         : kind == Kind::attribute || kind == Kind::unary || kind == Kind::binary;
+  };
   std::vector<Syntax const*> parts;
   for (Syntax const& child : syntax.children)
-    if (has_parts && child.kind != Kind::generator && !is_literal(child)) parts.push_back(&child);
+    if (syntax.kind != Kind::attribute && is_number(child.kind) && !is_literal(child))
+      parts.push_back(&child);
   if (is_wanted || parts.empty()) operands.push_back(&syntax);
   for (Syntax const* part : parts) collect(*part, syntax.kind == Kind::comparison, operands);
 }

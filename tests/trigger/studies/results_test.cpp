@@ -1,3 +1,4 @@
+#include "study/operands.hpp"
 #include "trigger/harness.hpp"
 #include "trigger/studies/sample.hpp"
 
@@ -160,6 +161,11 @@ TEST_F(Studies, ExplanationsAgreeWithARun) {
   EXPECT_THAT(find_event(menu_with(), {inputs[1], inputs[0], inputs[1]}, 7, 0, 1021), ElementsAre(1, 101));
   EXPECT_THAT(find_event(menu_with(), inputs, 8, std::nullopt, 1021), ElementsAre());
   EXPECT_THAT(error_of([&] { explain(menu_with(), inputs, 100); }), HasSubstr("the inputs hold 100"));
+}
+
+TEST(Operands, OfAMenusOwnFunctionAreThoseThatMustBeNumbers) {
+  EXPECT_THAT(operands_of("mva(t, t.pt - 2, lead(Jet), Jet[0]) > -1"),
+              ElementsAre("mva(t, t.pt - 2, lead(Jet), Jet[0])", "t.pt"));
 }
 
 TEST_F(Studies, AnExplanationGivesOperandsAndTheBestCandidate) {
