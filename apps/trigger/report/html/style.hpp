@@ -20,7 +20,7 @@ th,td{padding:2px 9px;text-align:right;white-space:nowrap;border-bottom:1px soli
 th{font-weight:600;color:#56626e;border-color:#c6ccd3;vertical-align:bottom}
 .t{text-align:left}td.t{white-space:normal;overflow-wrap:break-word;max-width:420px}
 tbody tr:hover{background:#f6f8fa}tr,figure,svg{break-inside:avoid}
-.full{width:100%}.p{width:24%;min-width:190px;padding-right:26px;padding-left:18px}
+.full{width:100%}.p{width:24%;min-width:190px;padding-right:34px;padding-left:18px}
 .p svg{display:block;width:100%;height:14px;overflow:visible}
 .total tbody tr:last-child td{font-weight:600;border-top:1px solid #c6ccd3}
 .total td:nth-last-child(2){white-space:nowrap;color:#9a5b00}
