@@ -53,17 +53,17 @@ class Workspace {
     return reinterpret_cast<T*>(registers_ + Int{number} * register_stride_);
   }
   template <class T>
-  LOCUS_HOST_DEVICE T* at(Operand const& operand) const {
+  LOCUS_HOST_DEVICE T* at(Argument const& operand) const {
     return at<T>(operand.number);
   }
   /// The same for an operand that may be left out, and is then null.
   template <class T>
-  LOCUS_HOST_DEVICE T* if_given(Operand const& operand) const {
+  LOCUS_HOST_DEVICE T* if_given(Argument const& operand) const {
     return operand.is_given() ? at<T>(operand) : nullptr;
   }
 
   /// For an operand that is stored, or a register of words or rows.
-  LOCUS_HOST_DEVICE TypedValues values_of(Operand const& operand) const {
+  LOCUS_HOST_DEVICE TypedValues values_of(Argument const& operand) const {
     if (operand.origin != Origin::stored)
       return {at<char>(operand), operand.origin == Origin::words ? ValueType::int64 : ValueType::int32,
               operand.origin == Origin::next_rows ? 1 : 0};
@@ -72,7 +72,7 @@ class Workspace {
     return {source.values, source.type, source.offsets != nullptr ? source.offsets[event] : event};
   }
   /// For an operand that counts: the value of row 0.
-  LOCUS_HOST_DEVICE Int start_of(Operand const& operand) const {
+  LOCUS_HOST_DEVICE Int start_of(Argument const& operand) const {
     return operand.origin == Origin::position ? chunk().first_position : 0;
   }
 

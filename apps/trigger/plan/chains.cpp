@@ -15,7 +15,7 @@ void forward_results(Instruction* first, std::vector<Origin> const& kinds,
   Instruction* last_mask = nullptr;
   for (Instruction* step = first; step != first + first->link.length; ++step) {
     for (unsigned k = 0; k < Instruction::most_inputs; ++k) {
-      Operand const& operand = step->in[k];
+      Argument const& operand = step->in[k];
       Instruction* const last = operand.origin == Origin::mask ? last_mask : last_words;
       if (last == nullptr || !operand.is_register() || operand.number != last->out[0]) continue;
       step->link.forwarded |= 1U << k;

@@ -19,7 +19,7 @@ class Folder {
       if (!is_row_wise(instruction.opcode)) continue;
       bool const needs_guard = note_element_rows(instruction);
       if (!needs_guard) instruction.other = event_table;
-      for (Operand& operand : instruction.in) {
+      for (Argument& operand : instruction.in) {
         for (int level = operand.levels(); level-- > 0;) fold_level(operand, level);
         fold_values(instruction, operand);
       }
@@ -37,7 +37,7 @@ class Folder {
 
   // Returns whether the instruction reads at an element's rows.
   bool note_element_rows(Instruction const& instruction) {
-    Operand const& first = instruction.in[0];
+    Argument const& first = instruction.in[0];
     holds_element_rows_[instruction.out[0]] =
         instruction.opcode == Opcode::element_row ||
         (instruction.opcode == Opcode::copy_rows && first.is_register() && holds_element_rows_[first.number]);
@@ -54,31 +54,31 @@ class Folder {
   }
 
   // Puts `rows` in the place of `replaced` levels from `level` on, if there is room.
-  static bool splice(Operand& operand, int level, int replaced, std::vector<int> rows) {
+  static bool splice(Argument& operand, int level, int replaced, std::vector<int> rows) {
     rows.insert(rows.begin(), operand.via, operand.via + level);
     rows.insert(rows.end(), operand.via + level + replaced, operand.via + operand.levels());
-    if (rows.size() > Operand::most_levels) return false;
-    rows.resize(Operand::most_levels, no_register);
+    if (rows.size() > Argument::most_levels) return false;
+    rows.resize(Argument::most_levels, no_register);
     std::copy(rows.begin(), rows.end(), operand.via);
     return true;
   }
 
-  void fold_level(Operand& operand, int level) const {
+  void fold_level(Argument& operand, int level) const {
     Instruction const* const copy = spared_copy(operand.via[level]);
     if (copy == nullptr) return;
-    Operand const& from = copy->in[0];
+    Argument const& from = copy->in[0];
     std::vector<int> rows(from.via, from.via + from.levels());
     if (from.origin == Origin::rows) rows.insert(rows.begin(), from.number);
     splice(operand, level, 1, rows);
   }
 
-  void fold_values(Instruction& instruction, Operand& operand) const {
+  void fold_values(Instruction& instruction, Argument& operand) const {
     if (operand.origin != Origin::words && operand.origin != Origin::rows) return;
     Instruction const* const copy = spared_copy(operand.number);
     if (copy == nullptr || instruction.opcode == Opcode::test_change) return;
-    Operand const& from = copy->in[0];
+    Argument const& from = copy->in[0];
     if (from.origin == Origin::constant) {
-      auto const is_constant = [](Operand const& each) { return each.origin == Origin::constant; };
+      auto const is_constant = [](Argument const& each) { return each.origin == Origin::constant; };
       auto const taken =
           static_cast<int>(std::count_if(std::begin(instruction.in), std::end(instruction.in), is_constant));
       if (taken == 2 || instruction.opcode == Opcode::test) return;

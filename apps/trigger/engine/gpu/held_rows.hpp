@@ -52,7 +52,7 @@ class HeldRows {
     each([&](int k) { words[k] = k + 1 < held ? words[(k + 1) % held] : next; });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void find_rows(Operand const& operand, Rows& rows) const {
+  KOKKOS_FORCEINLINE_FUNCTION void find_rows(Argument const& operand, Rows& rows) const {
     each([&](int k) { rows[k] = first_ + k * lanes; });
     auto const follow = [&](int via) {
       if (via != no_register)
@@ -62,7 +62,7 @@ class HeldRows {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void fetch(Instruction const& step, int which, Words& words) const {
-    Operand const operand = step.in[which];
+    Argument const operand = step.in[which];
     if ((step.link.forwarded >> which & 1) != 0) return each([&](int k) { words[k] = last_[k]; });
     if (operand.origin == Origin::constant)
       return each([&, constant = step.constants[operand.number]](int k) { words[k] = constant; });
