@@ -41,6 +41,13 @@ bool take_line(std::istream& text, std::string& line) {
   return !line.empty();
 }
 
+void require_file(std::string const& path, std::string const& list, int line) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) == 0) return;
+  std::string const cause = std::strerror(errno);
+  throw Error(list + ':' + std::to_string(line) + ": " + printable(path.substr(0, 1000)) + ": " + cause);
+}
+
 }  // namespace
 
 std::vector<std::string> read_file_list(std::string const& list) {
@@ -59,11 +66,7 @@ std::vector<std::string> read_file_list(std::string const& list) {
         path_in(std::string_view(line).substr(line.rfind("\xef\xbb\xbf", 0) == 0 ? 3 : 0));
     if (name.empty()) continue;
     paths.push_back((name[0] == '/' ? "" : folder) + std::string(name));
-    if (struct stat status{}; ::stat(paths.back().c_str(), &status) != 0) {
-      std::string const cause = std::strerror(errno);
-      throw Error(list + ':' + std::to_string(number) + ": " + printable(paths.back().substr(0, 1000)) +
-                  ": " + cause);
-    }
+    require_file(paths.back(), list, number);
   }
   if (!text.eof()) throw Error(list + ": cannot read the list of files: " + std::strerror(errno));
   if (paths.empty()) throw Error(list + ": the list names no file");

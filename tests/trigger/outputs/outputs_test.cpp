@@ -327,9 +327,9 @@ TEST(Shares, AreEvenAndLeaveNoGap) {
 TEST(OrderedBlocks, GivesShuffledBlocksInOrderWithLittleMemory) {
   std::mt19937 random(1);
   for (bool const is_taken_meanwhile : {false, true}) {
-    std::vector<std::string> texts;
+    std::vector<std::string> texts(500);
     for (int i = 0; i < 500; ++i)
-      texts.emplace_back(i % 3 == 0 ? random() % 300 : random() % 2 * 40, static_cast<char>(i));
+      texts[i].assign(i % 3 == 0 ? random() % 300 : random() % 2 * 40, static_cast<char>(i));
     std::vector<std::int64_t> order(texts.size());
     std::iota(order.begin(), order.end(), 0);
     for (auto first = order.begin(); first != order.end(); first += 50)
