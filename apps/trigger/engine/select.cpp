@@ -14,6 +14,7 @@ namespace locus::trigger {
 namespace {
 
 constexpr std::int64_t usual_batch_size = 32768;
+constexpr std::int64_t longest_piece = 1 << 20;
 // A round reserves room for every line to pass every event.
 constexpr std::int64_t most_rows_of_a_round = std::int64_t{1} << 25U;
 
@@ -40,17 +41,33 @@ void require_events(MenuDefinition const& menu, std::int64_t events) {
                   " events, but the inputs hold " + std::to_string(events));
 }
 
+// In the files from `first` on, as long as they have its branches.
+std::int64_t events_alike(Input const* first, Input const* end) {
+  std::int64_t events = 0;
+  for (Input const* input = first; input != end && input->file->schema() == first->file->schema(); ++input)
+    events += input->file->events();
+  return events;
+}
+
 std::vector<Stretch> stretches_of(std::vector<MenuDefinition> const& menus, std::vector<Input> const& inputs,
                                   EntryRange window, std::int64_t batch_size) {
   std::vector<Stretch> stretches;
   std::int64_t before = 0;
+  std::int64_t stretch_end = 0;
   for (Input const& input : inputs) {
     EventFile const& file = *input.file;
     // JSON Lines without events cannot tell its branches.
     if (file.events() == 0 && file.schema().empty()) continue;
-    if (stretches.empty() || stretches.back().first->file->schema() != file.schema())
+    if (stretches.empty() || stretches.back().first->file->schema() != file.schema()) {
       stretches.push_back({&input, {}});
-    for (EntryRange const entries : file.pieces(batch_size)) {
+      stretch_end = before + events_alike(&input, inputs.data() + inputs.size());
+    }
+    // Each thread in a file opens it and repeats some work, so threads share one only when few files are
+    // left.
+    std::int64_t const later = std::min(stretch_end, window.end) - before - file.events();
+    std::int64_t const piece_size =
+        std::max(batch_size, std::min(later / backend::host_threads(), longest_piece));
+    for (EntryRange const entries : file.pieces(piece_size)) {
       std::int64_t const begin = std::max(entries.begin, window.begin - before);
       std::int64_t const end = std::min(entries.end, window.end - before);
       if (begin < end)
