@@ -29,8 +29,8 @@ std::vector<std::vector<int>> offset_cases() {
   cases.push_back(drawn(0, 9000, [&] { return 40'000 / (1 + random() % 40'000); }));
   cases.push_back(drawn(0, 9000, [&] { return 512 - detail::segment_cost; }));  // Ends where the shares do.
   cases.push_back(drawn(0, 9000, [&] { return 4096 - detail::segment_cost; }));
-  cases.push_back(drawn(0, 9000, [&] { return detail::longest_uncut + random() % 2; }));
-  cases.push_back(drawn(148'000, 4000, [&] { return random() % 9; }));  // Short ones up to the array's end.
+  cases.push_back(drawn(0, 9000, [&] { return 1024 + random() % 2; }));  // The longest that are not cut.
+  cases.push_back(drawn(148'000, 4000, [&] { return random() % 9; }));   // Short ones up to the array's end.
   for (int first = 0; first < 8; first += 4)  // One of them starts each segment with a block.
     cases.push_back(drawn(first, 1000, [&] { return random() % 4 * 8; }));
   return cases;
@@ -63,6 +63,7 @@ std::vector<Extrema<float>> with_lanes(std::vector<float>& values, std::vector<i
           1,
           nullptr,
           {}};
+  if (offsets.size() % 2 == 0) job.partition.longest_uncut = 0;
   std::vector<detail::Cut<Extrema<float>>> cuts(job.partition.shares());
   job.cuts = cuts.data();
   Job::Room<Width> room;

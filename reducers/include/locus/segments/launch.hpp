@@ -128,6 +128,10 @@ void run_on_gpu(std::string const& label, ExecutionSpace const& space, Job job, 
   constexpr std::size_t state_bytes = sizeof(Room::outermost[0]);
   constexpr int resident = state_bytes <= 8 ? 1024 : state_bytes <= 32 ? 768 : 512;
   cut_into_shares(job, blocks_for(space.concurrency(), 2048) * resident / warp_width, 16 * warp_width);
+  // If many segments are cut anyway, to cut the others too makes the shares more even.
+  bool const expects_cuts =
+      job.partition.elements / job.partition.segments >= job.partition.longest_uncut / 4;
+  if (expects_cuts) job.partition.longest_uncut = 0;
   std::int64_t const shares = job.partition.shares();
   Scratch<ExecutionSpace> const scratch(space, shares * sizeof(*job.cuts));
   job.cuts = scratch.template as<Cut<typename Job::Partial>>();
@@ -136,9 +140,9 @@ void run_on_gpu(std::string const& label, ExecutionSpace const& space, Job job, 
   policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::team_size * sizeof(Room) + alignof(Room)));
   Kokkos::parallel_for(label, policy, Kernel{job, shares});
 
-  // Short segments are not cut. A call that waits anyway can learn so, and save the second launch.
+  // A call that waits anyway can learn that nothing was cut, and save the second launch.
   bool const waits = job.mail.words != nullptr;
-  if (waits && job.partition.elements / job.partition.segments < longest_uncut / 4) {
+  if (waits && !expects_cuts) {
     fence(space, label);
     if (!mailbox.has_mail(has_cuts)) return;
   }

@@ -15,9 +15,6 @@ namespace locus::detail {
 
 inline constexpr std::int64_t segment_cost = 8;
 
-/// A segment up to this long belongs wholly to the share in which it begins.
-inline constexpr std::int64_t longest_uncut = 1024;
-
 /// What a share has of one segment.
 struct Piece {
   enum Kind : int {
@@ -53,7 +50,9 @@ struct Partition {
   Offsets offsets;
   std::int64_t segments;
   std::int64_t elements;
-  std::int64_t share_size;  ///< Below 2^31.
+  std::int64_t share_size;  ///< Below 2^30.
+  /// A segment up to this long belongs wholly to the share in which it begins.
+  int longest_uncut = 1024;
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t shares() const {
     return blocks_for(elements + segment_cost * segments, share_size);

@@ -38,8 +38,8 @@ class PlaceLoader {
         count_(count),
         origin_(static_cast<Offset>(origin)),
         lowest_(static_cast<Offset>(begin)),
-        highest_(
-            static_cast<Offset>(Max{}(begin, smaller(end, begin + partition.share_size + longest_uncut)))) {}
+        highest_(static_cast<Offset>(
+            Max{}(begin, smaller(end, begin + partition.share_size + partition.longest_uncut)))) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Places all() const { return {place_of(lowest_), place_of(highest_)}; }
 
