@@ -11,6 +11,7 @@
 #include <locus/launch/workers.hpp>
 #include <locus/reducers/joining_reducer.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -81,9 +82,10 @@ struct PostingKernel {
   Monoid monoid;
   Body body;
   MailSlots mail;
+  bool by_group;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Block<ExecutionSpace> const& team) const {
-    post_block_result(team, team.league_rank(), team.league_size(), monoid, body, mail);
+    post_block_result(team, team.league_rank(), team.league_size(), monoid, body, mail, by_group);
   }
 };
 
@@ -135,9 +137,16 @@ typename Monoid::value_type reduce_workers(std::string const& label, ExecutionSp
       if (load.bytes <= max_bytes_joined_on_host) {
         std::int64_t const blocks =
             smaller(worker_count(space, load) / gpu_block, Mailbox::capacity<Partial>);
-        Kokkos::parallel_for(label, block_policy<Partial>(space, blocks),
-                             PostingKernel<ExecutionSpace, Monoid, Body>{monoid, body, mailbox.slots()});
-        return mailbox.receive_joined(space, monoid, 0, blocks);
+        // The host joins the sub-groups of a lone block a microsecond sooner than the block would.
+        bool const by_group = load.gpu_threads <= gpu_block;
+        int const groups =
+            by_group ? static_cast<int>(blocks_for(std::max<std::int64_t>(load.gpu_threads, 1), 64) * 64 /
+                                        warp_width)
+                     : groups_per_block;
+        Kokkos::parallel_for(
+            label, block_policy<Partial>(space, blocks, groups),
+            PostingKernel<ExecutionSpace, Monoid, Body>{monoid, body, mailbox.slots(), by_group});
+        return mailbox.receive_joined(space, monoid, 0, by_group ? groups : blocks);
       }
     }
     static_assert(Mailbox::capacity<Partial> > 0, "locus: the partial result is too large");

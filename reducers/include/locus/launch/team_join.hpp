@@ -21,20 +21,22 @@ using BlockPolicy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<gpu_
 template <class ExecutionSpace>
 using Block = typename BlockPolicy<ExecutionSpace>::member_type;
 
-/// `blocks` teams of `gpu_block` GPU threads, each with room to join values of type `Partial`.
+/// `blocks` teams of `groups` sub-groups, each with room to join values of type `Partial`.
 template <class Partial, class ExecutionSpace>
-BlockPolicy<ExecutionSpace> block_policy(ExecutionSpace const& space, std::int64_t blocks) {
-  BlockPolicy<ExecutionSpace> policy(space, static_cast<int>(blocks), groups_per_block, warp_width);
+BlockPolicy<ExecutionSpace> block_policy(ExecutionSpace const& space, std::int64_t blocks,
+                                         int groups = groups_per_block) {
+  BlockPolicy<ExecutionSpace> policy(space, static_cast<int>(blocks), groups, warp_width);
   policy.set_scratch_size(0, Kokkos::PerTeam(groups_per_block * sizeof(Partial) + alignof(Partial)));
   return policy;
 }
 
 /// Runs `body(worker, partial)` on the threads of `team`, which is block `block` of the `blocks` that share a
-/// job, and posts the join of their partials to the slot of its league rank. At most once per kernel.
+/// job, and posts the join of their partials to the slot of its league rank. With `by_group`, each sub-group
+/// posts its own to the slot of its team rank instead. At most once per kernel.
 template <class Team, class Monoid, class Body>
 KOKKOS_FORCEINLINE_FUNCTION void post_block_result(Team const& team, int block, int blocks,
                                                    Monoid const& monoid, Body const& body,
-                                                   MailSlots const& mail) {
+                                                   MailSlots const& mail, bool by_group = false) {
   using Partial = typename Monoid::value_type;
   Subgroup<warp_width> const group;
   auto* const of_group = static_cast<Partial*>(
@@ -42,11 +44,17 @@ KOKKOS_FORCEINLINE_FUNCTION void post_block_result(Team const& team, int block, 
 
   auto partials = group.map([&](int lane) {
     Partial partial = monoid.identity();
-    int const rank = block * gpu_block + team.team_rank() * warp_width + lane;
-    body(Worker{rank, std::int64_t{blocks} * gpu_block}, partial);
+    int const rank = (block * team.team_size() + team.team_rank()) * warp_width + lane;
+    int const count = blocks * team.team_size() * warp_width;
+    body(Worker{rank, count}, partial);
     return partial;
   });
+  auto const post = [&](int slot) {
+    partials = group.shuffle(partials, [](int) { return 0; });
+    group.for_each([&](Lane lane) { mail.post(slot, partials[lane], lane); });
+  };
   join_lanes(group, monoid, partials, warp_width);
+  if (by_group) return post(team.team_rank());
   group.for_each([&](Lane lane) {
     if (lane == 0) of_group[team.team_rank()] = partials[lane];
   });
@@ -54,8 +62,7 @@ KOKKOS_FORCEINLINE_FUNCTION void post_block_result(Team const& team, int block, 
   if (team.team_rank() != 0) return;
   partials = group.map([&](int lane) { return of_group[lane % groups_per_block]; });
   join_lanes(group, monoid, partials, groups_per_block);
-  partials = group.shuffle(partials, [](int) { return 0; });
-  group.for_each([&](Lane lane) { mail.post(team.league_rank(), partials[lane], lane); });
+  post(team.league_rank());
 }
 
 }  // namespace locus::detail

@@ -14,7 +14,7 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr std::int64_t smaller(std::int64_t a, std::
   return b < a ? b : a;
 }
 
-/// One of `count` threads that share a job. On a GPU, `count` is a multiple of `gpu_block`, and neighbouring
+/// One of `count` threads that share a job. On a GPU, `count` is a multiple of 64, and neighbouring
 /// ranks run together.
 struct Worker {
   std::int64_t rank;
