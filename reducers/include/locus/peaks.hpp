@@ -75,8 +75,8 @@ struct CopySite {
   }
 };
 
-/// Appends the local extrema of a field whose halo is filled. It counts also those that `found` has no room
-/// for.
+/// Appends the local extrema of a field whose halo is filled, but none that `bar` precedes. It counts also
+/// those that `found` has no room for.
 template <Goal goal, class T, int D, class MemorySpace>
 struct ListLocalExtrema {
   Field<T, D, MemorySpace> field;
@@ -84,10 +84,12 @@ struct ListLocalExtrema {
   NanRule rule;
   Kokkos::View<Extremum<T>*, MemorySpace> found;
   Kokkos::View<std::int64_t, MemorySpace> count;
+  Extremum<T> bar{};
 
   /// Most sites are plainly beaten, but no branch could predict by which neighbour.
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Coordinates<D> const& site) const {
     T const* const own = &field(site);
+    if (bar.found() && beats<goal>(bar.value, *own)) return;
     T best = *own;
     LOCUS_UNROLL
     for (int face = 0; face < 2 * D; ++face) {
@@ -100,7 +102,7 @@ struct ListLocalExtrema {
 
   KOKKOS_INLINE_FUNCTION void examine(Coordinates<D> const& site) const {
     Extremum<T> const own{field(site), field.lattice().index(site)};
-    if (rule == NanRule::skip && is_nan(own.value)) return;
+    if (precedes<goal>(bar, own) || (rule == NanRule::skip && is_nan(own.value))) return;
     for (int face = 0; face < 2 * D; ++face) {
       if (loses(own, shifted(site, face / 2, face % 2 * 2 - 1))) return;
     }
@@ -142,18 +144,30 @@ auto local_extrema(std::string const& label, ExecutionSpace const& space, Values
   fence(ExecutionSpace(), label);  // The Views were zeroed there.
   for_each_site(label, space, lattice, CopySite<decltype(field), decltype(list.field)>{field, list.field});
   list.field.exchange_halo(space);
-  // Noise has one in 2 D + 1. If there are more, a second pass has room for all.
-  std::int64_t count = lattice.share().volume() / (2 * D) + 1;
-  while (count > static_cast<std::int64_t>(list.found.size())) {
-    list.found = decltype(list.found)(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), count);
-    Kokkos::deep_copy(space, list.count, 0);
-    for_each_site(label, space, lattice, list);
-    Kokkos::deep_copy(count, list.count);
+  auto const best_within = [&](Region<D> const& region, std::int64_t room) {
+    std::int64_t count = room;
+    do {  // If there are more, a second pass has room for all.
+      if (count > static_cast<std::int64_t>(list.found.size()))
+        list.found = decltype(list.found)(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), count);
+      Kokkos::deep_copy(space, list.count, 0);
+      for_each_site(label, space, Sites<D>(region), list);
+      Kokkos::deep_copy(count, list.count);
+    } while (count > static_cast<std::int64_t>(list.found.size()));
+    std::vector<Extremum<T>> best(count);
+    Kokkos::deep_copy(Kokkos::View<Extremum<T>*, Kokkos::HostSpace>(best.data(), count),
+                      decltype(list.found)(list.found.data(), count));
+    keep_best<goal>(best, k);
+    return best;
+  };
+  // In noise, one site in 2 D + 1 is a peak. The best k of a thin slab set a bar that few of all reach.
+  auto const room_for = [](Region<D> const& region) { return region.volume() / (2 * D) + 1; };
+  Region<D> const& share = lattice.share();
+  Region<D> const slab = share.slab(D - 1, share.origin[D - 1], blocks_for(share.extents[D - 1], 64));
+  if (k > 0 && room_for(slab) > 4 * k && slab.volume() < share.volume()) {
+    auto const sample = best_within(slab, room_for(slab));
+    if (static_cast<std::int64_t>(sample.size()) == k) list.bar = sample.back();
   }
-  std::vector<Extremum<T>> own(count);
-  Kokkos::deep_copy(Kokkos::View<Extremum<T>*, Kokkos::HostSpace>(own.data(), count),
-                    decltype(list.found)(list.found.data(), count));
-  keep_best<goal>(own, k);
+  auto own = best_within(share, room_for(list.bar.found() ? slab : share));
   auto const sizes = lattice.ranks().gathered(static_cast<std::int64_t>(own.size()));
   return merge_ranks<goal>(lattice.ranks(), lattice, std::move(own),
                            *std::max_element(sizes.begin(), sizes.end()), k);
