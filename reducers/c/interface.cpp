@@ -59,17 +59,27 @@ void with_view(Description const& field, Function const& function) {
   });
 }
 
-void list_best(locus_field const* given, int bits, int k, Signed const sign, locus_extremum* answers) {
+template <Goal goal, class Space, class View>
+auto best_of(Space const& space, View const& view, int k, detail::FieldOptions const& options) {
+  return detail::best_sites<goal>(label, space, view, k, options);
+}
+
+template <Goal goal, class Space>
+auto best_of(Space const& space, AnyView const& view, int k, detail::FieldOptions const& options) {
+  Signed const sign{goal == Goal::max ? 0 : INT64_MIN};
+  auto best = detail::best_sites<Goal::max>(label, space, derived(view, sign), k, options);
+  for (auto& entry : best) entry.value = sign(entry.value);
+  return best;
+}
+
+template <Goal goal>
+void list_best(locus_field const* given, int bits, int k, locus_extremum* answers) {
   Description const field(given);
   if (k != 0) required(answers, "the result");
   with_view(field, [&](auto const& space, auto const& view) {
-    auto const best =
-        detail::best_sites<Goal::max>(label, space, derived(view, sign), k, translated(Options(bits)));
-    for (std::size_t place = 0; place < static_cast<std::size_t>(k); ++place) {
-      field.answer(place < best.size() ? Extremum<double>{sign(best[place].value), best[place].index}
-                                       : Extremum<double>{},
-                   answers[place]);
-    }
+    auto const best = best_of<goal>(space, view, k, translated(Options(bits)));
+    for (auto const& entry : best) field.answer(entry, *answers++);
+    for (auto left = k - best.size(); left > 0; --left) field.answer({}, *answers++);
   });
 }
 
@@ -149,11 +159,11 @@ locus_status locus_first_non_finite(locus_field const* field, int options, locus
 }
 
 locus_status locus_top_k(locus_field const* field, int options, int k, locus_extremum* peaks) {
-  return guarded(__func__, [&] { list_best(field, options, k, {0}, peaks); });
+  return guarded(__func__, [&] { list_best<Goal::max>(field, options, k, peaks); });
 }
 
 locus_status locus_bottom_k(locus_field const* field, int options, int k, locus_extremum* troughs) {
-  return guarded(__func__, [&] { list_best(field, options, k, {INT64_MIN}, troughs); });
+  return guarded(__func__, [&] { list_best<Goal::min>(field, options, k, troughs); });
 }
 
 locus_status locus_sum(locus_field const* field, int options, double* sum) {
