@@ -74,6 +74,16 @@ std::vector<Extrema<float>> with_lanes(std::vector<float>& values, std::vector<i
   return results;
 }
 
+/// A build for a GPU has the real lanes.
+template <class ExecutionSpace>
+void play_lanes([[maybe_unused]] std::vector<std::vector<Extrema<float>>>& outcomes,
+                [[maybe_unused]] std::vector<float>& values, [[maybe_unused]] std::vector<int>& offsets,
+                [[maybe_unused]] NanRule rule) {
+  if constexpr (is_host_space<ExecutionSpace>)
+    outcomes.insert(outcomes.end(),
+                    {with_lanes<32>(values, offsets, rule), with_lanes<64>(values, offsets, rule)});
+}
+
 bool same_bits(Extremum<float> const& answer, Extremum<long double> const& expected) {
   return answer.index == expected.index &&
          bit_cast<std::uint32_t>(answer.value) == bit_cast<std::uint32_t>(static_cast<float>(expected.value));
@@ -89,15 +99,15 @@ TEST(Segmented, SearchesAgreeWithTheReference) {
       Kokkos::View<Extrema<float>*> const results("results", offsets.size() - 1);
       Kokkos::deep_copy(results, Extrema<float>{{{5, 5}}, {{5, 5}}});
       segmented_minmaxloc(Space(), on_device, to_device(offsets), results, rule);
-      std::vector<Extrema<float>> const outcomes[] = {to_host(results), with_lanes<32>(values, offsets, rule),
-                                                      with_lanes<64>(values, offsets, rule)};
+      std::vector<std::vector<Extrema<float>>> outcomes{to_host(results)};
+      play_lanes<Space>(outcomes, values, offsets, rule);
       for (std::size_t s = 0; s < results.size(); ++s) {
         Reference expected(rule);
         for (int i = offsets[s]; i < offsets[s + 1]; ++i) expected.see(values[i], i - offsets[s]);
         for (auto const& outcome : outcomes) {
           ASSERT_TRUE(same_bits(outcome[s].min, expected.min) && same_bits(outcome[s].max, expected.max))
               << answers(outcome[s]) << " instead of " << expected.answers() << " for [" << offsets[s] << ", "
-              << offsets[s + 1] << ") in way " << &outcome - outcomes;
+              << offsets[s + 1] << ") in way " << &outcome - outcomes.data();
         }
       }
     }

@@ -127,8 +127,11 @@ void add_rows(std::string const& path) {
   Header const header = read_header(locus::app::InputFile(path), std::nullopt);
   std::string const name = "gauge/" + std::filesystem::path(path).filename().string() + "/";
   std::int64_t const bytes = link_bytes(header.dims, Storage{});
-  for (std::string const label : {"locus::gauge::decode", "locus::gauge::clover", "locus::gauge::links",
-                                  "locus::gauge::polyakov", "locus::minmaxloc", "locus::sum"}) {
+  std::vector<std::string> labels{"locus::gauge::decode", "locus::gauge::clover", "locus::gauge::links",
+                                  "locus::gauge::polyakov"};
+  // One CPU thread searches and sums without a launch that could be watched.
+  if (!locus::is_host_space<Space>) labels.insert(labels.end(), {"locus::minmaxloc", "locus::sum"});
+  for (std::string const& label : labels) {
     add_row(name + label.substr(label.rfind(':') + 1), [=] {
       watch_kernels(path, header);
       Row row{bytes,

@@ -128,17 +128,16 @@ class BatchReduction {
 
   /// `blocks` run from that of the batch's beginning to that of its end.
   KOKKOS_FORCEINLINE_FUNCTION States from_memory(Segments const& segments, Places const& blocks) {
-    auto const is_long = [&](Lane lane) {
-      return segments[lane].end - segments[lane].begin > longest_from_memory;
-    };
+    auto const length = [&](Lane lane) { return segments[lane].end - segments[lane].begin; };
+    LaneMask const owners = group_.ballot([&](Lane lane) { return length(lane) > longest_from_memory; });
+    constexpr int most_blocks_to_stream = 40;  // Per segment.
+    bool const streams = blocks.end - blocks.begin <= most_blocks_to_stream * (count_lanes(owners) - 2);
+    auto const is_long = [&](Lane lane) { return length(lane) > (streams ? block : longest_from_memory); };
     auto const middles = group_.map([&](Lane lane) {
       Places const& own = segments[lane];
       return Places{Elements::block_of(own.begin) + 1, is_long(lane) ? Elements::block_of(own.end) : 0};
     });
     auto const read = [&](int place, int count) { return elements_.run(place, count); };
-    LaneMask const owners = group_.ballot(is_long);
-    constexpr int most_blocks_to_stream = 40;  // Per segment.
-    bool const streams = blocks.end - blocks.begin <= most_blocks_to_stream * (count_lanes(owners) - 2);
 
     // The ends are read with their window, while they are still in the cache.
     int const size = streams ? Room::streamed_blocks : blocks.end - blocks.begin + 1;

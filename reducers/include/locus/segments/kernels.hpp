@@ -30,6 +30,7 @@ struct Cut {
 };
 
 /// The slots of the mail that the first step may send.
+/// `has_cuts` is not sent if any segment may be cut: thousands of posts take as long as the kernel.
 enum SegmentNews : unsigned char { wrong_offsets, has_cuts };
 
 template <class Array, class Offsets, class Reduction>
@@ -63,7 +64,7 @@ struct SegmentedJob {
     group.once([&] { cuts[share].last_segment = span.last; });
     Piece const first = partition.piece_of(span.first, share);
     Piece const last = partition.piece_of(span.last, share);
-    if (last.kind == Piece::opening) group.once([&] { post(has_cuts); });
+    if (last.kind == Piece::opening && partition.longest_uncut > 0) group.once([&] { post(has_cuts); });
     reduction.with_scanner([&](auto const& scanner) {
       bool const valid =
           reduce_in_batches(group, room, scanner, array, partition, share, span, first, last,

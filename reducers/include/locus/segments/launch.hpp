@@ -130,7 +130,7 @@ void run_on_gpu(std::string const& label, ExecutionSpace const& space, Job job, 
   cut_into_shares(job, blocks_for(space.concurrency(), 2048) * resident / warp_width, 16 * warp_width);
   // If many segments are cut anyway, to cut the others too makes the shares more even.
   bool const expects_cuts =
-      job.partition.elements / job.partition.segments >= job.partition.longest_uncut / 4;
+      job.partition.elements / job.partition.segments >= job.partition.longest_uncut / 2;
   if (expects_cuts) job.partition.longest_uncut = 0;
   std::int64_t const shares = job.partition.shares();
   Scratch<ExecutionSpace> const scratch(space, shares * sizeof(*job.cuts));
