@@ -17,10 +17,11 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr int most_rounds = 5;
+constexpr int most_rounds = 11;
 constexpr int fewest_rounds = 3;
-constexpr std::chrono::milliseconds turn{3};
-constexpr std::chrono::milliseconds patience{250};  ///< After this, a race ends with its fewest rounds.
+constexpr std::chrono::milliseconds turn{2};
+constexpr std::chrono::milliseconds patience{
+    400};  ///< After this, a race starts no more rounds than it must.
 
 void report(benchmark::State& state, std::function<Row()> const& measure) {
   Row row{};

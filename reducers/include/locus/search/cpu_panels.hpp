@@ -65,16 +65,22 @@ void for_each_panel(Box const& box, std::int64_t max_sites, Worker const& worker
   }
 }
 
+/// Calls `function(start)` with the first site of each row of `panel`.
+template <class Function>
+__attribute__((always_inline)) inline void for_each_row(Box const& panel, Function const& function) {
+  for (std::int64_t plane = 0; plane < panel.axes[2].extent; ++plane) {
+    for (std::int64_t row = 0; row < panel.axes[1].extent; ++row)
+      function(panel.corner.moved(panel.axes[2], plane).moved(panel.axes[1], row));
+  }
+}
+
 /// Calls `function(run)` for each row of `panel` that has sites that count.
 template <class Function>
 void for_each_run(Box const& panel, Function const& function) {
-  for (std::int64_t plane = 0; plane < panel.axes[2].extent; ++plane) {
-    for (std::int64_t row = 0; row < panel.axes[1].extent; ++row) {
-      Run const run =
-          panel.run(panel.corner.moved(panel.axes[2], plane).moved(panel.axes[1], row), panel.axes[0]);
-      if (run.axis.extent > 0) function(run);
-    }
-  }
+  for_each_row(panel, [&](Position const& start) {
+    Run const run = panel.run(start, panel.axes[0]);
+    if (run.axis.extent > 0) function(run);
+  });
 }
 
 }  // namespace locus::detail

@@ -85,8 +85,7 @@ class DeferredSearch {
     if (!is_pending_) return;
     is_pending_ = false;
     if constexpr (is_memory<Source>) {
-      if (pending_.axes[0].stride == 1)
-        return for_each_run(pending_, [&](Run const& run) { locate(best, run); });
+      if (pending_.axes[0].stride == 1) return locate(best);
     }
     scan_panel(best, source_, pending_, rule_);
   }
@@ -100,16 +99,21 @@ class DeferredSearch {
     }
   }
 
-  void locate(Best<T, goal>& best, Run const& run) const {
-    if (!precedes<goal>(Extremum<T>{bound_, run.first.index}, best)) return;
-    T const* const row = source_.data + run.first.offset;
+  void locate(Best<T, goal>& best) const {
+    Axis const along = pending_.axes[0];
     int const halving = pending_.checkered ? 1 : 0;
-    std::int64_t const span = ((run.axis.extent - 1) << halving) + 1;
-    for (std::int64_t k = skip_unequal(row, span, bound_) >> halving; k < run.axis.extent; ++k) {
-      T const value = row[k << halving];
-      if (value == bound_ && !is_nan(value))
-        return best.update(value, run.first.index + k * run.axis.index_stride);
-    }
+    T const bound = bound_;
+    std::int64_t located = INT64_MAX;
+    for_each_row(pending_, [&](Position const& start) {
+      if (start.index > located) return;
+      T const* const row = source_.data + start.offset;
+      std::int64_t k = skip_unequal(row, along.extent, bound);
+      for (k += (k ^ start.phase) & halving; k < along.extent; k += 1 + halving) {
+        if (row[k] != bound || is_nan(row[k])) continue;
+        located = std::min(located, start.index + k * along.index_stride);
+        return best.update(row[k], start.index + k * along.index_stride);
+      }
+    });
   }
 
   Source const& source_;
