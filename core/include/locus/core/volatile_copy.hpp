@@ -28,6 +28,7 @@ struct AliasingWord<8> {
 
 }  // namespace detail
 
+// NOLINTBEGIN(bugprone-sizeof-expression): a `T` may be one word.
 template <class T>
 LOCUS_HOST_DEVICE T load_volatile(T const volatile& source) {
   using Word = typename detail::AliasingWord<(alignof(T) < 8 ? alignof(T) : 8)>::type;
@@ -49,5 +50,6 @@ LOCUS_HOST_DEVICE void store_volatile(T volatile& target, T const& value) {
     reinterpret_cast<Word volatile*>(&target)[w] = words[w];
   }
 }
+// NOLINTEND(bugprone-sizeof-expression)
 
 }  // namespace locus

@@ -119,9 +119,10 @@ class VectorBounds {
   /// and asks for the next four.
   LOCUS_VECTOR_INLINE void add_in_streams(T const* row) {
     constexpr std::int64_t page = panel_sites<T> / 4;
-    for (std::int64_t at = 0; at < page; at += 4 * lanes) {
-      LOCUS_KEEP_LOOP  // Unrolled, its prefetches come in a burst, which is slower.
-          for (std::int64_t stream = 0; stream < 4; ++stream) {
+    for (std::int64_t at = 0; at < page; at += std::int64_t{4} * lanes) {
+      // Unrolled, its prefetches would come in a burst, which is slower.
+      LOCUS_KEEP_LOOP
+      for (std::int64_t stream = 0; stream < 4; ++stream) {
         T const* const from = row + stream * page + at;
         prefetch(from, panel_sites<T> * sizeof(T));
         add_pair(0, from, 0, from + lanes, 0);
