@@ -95,7 +95,7 @@ void print_curves(std::vector<Row> const& rows) {
     if (row.name.rfind("bandwidth/", 0) != 0) continue;
     if (!has_heading) {
       std::printf("bytes locus");
-      for (Ratio const& ratio : row.ratios) std::printf(" \"%s\"", ratio.peer.c_str());
+      for (Ratio const& ratio : row.ratios) std::printf(" %s", ratio.peer.c_str());
       has_heading = true;
     }
     double const own = row.bytes / row.microseconds * 1e-3;
