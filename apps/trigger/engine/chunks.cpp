@@ -7,7 +7,7 @@
 namespace locus::trigger {
 namespace {
 
-constexpr Int most_objects = Int{1} << 30U;
+constexpr Int most_objects = Int{1} << 29U;
 
 // The rows of the largest table that exists all at once, for some events of a batch.
 Int rows_of(Program const& program, LoadedBatch const& batch, Row first, Row events) {
@@ -54,13 +54,14 @@ Row cut(Program const& program, std::vector<LoadedBatch> const& batches, Row row
       chunk.first_position += chunk.events;
     }
   }
-  if (most_rows > most_objects) throw Error("an event has more than 2^30 objects in one collection");
+  if (most_rows > most_objects) throw Error("an event has more than 2^29 objects in one collection");
   return static_cast<Row>(most_rows);
 }
 
 WorkspaceLayout lay_out(Program const& program, Launch const& launch) {
   WorkspaceLayout layout{};
-  layout.decisions = aligned(program.tables * sizeof(TableState));
+  layout.stored = aligned(program.tables * sizeof(TableState));
+  layout.decisions = layout.stored + aligned(program.sources.columns.size() * sizeof(TypedValues));
   layout.flags = layout.decisions + aligned(program.decisions * sizeof(DecisionState));
   layout.registers = layout.flags + aligned(std::size_t{1} * program.decisions * launch.flag_stride);
   layout.winners = layout.registers + sizeof(Row) * program.registers * launch.register_stride;

@@ -27,13 +27,26 @@ KOKKOS_FORCEINLINE_FUNCTION Int fetch_add(T& total, Int amount) {
 template <class Space>
 struct Frame : Workspace {
   KOKKOS_FORCEINLINE_FUNCTION Frame(typename Team<Space>::Member const& member, Launch const& work)
-      : Workspace(work, member.league_rank()), team(member) {}
+      : Workspace(work, member.league_rank()), team(member), launch(work) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void set_rows(int number, Row count) const {
     team.once([&] { table(number).rows = count; });
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Chunk const& chunk() const { return launch.chunks[chunk_number]; }
+  KOKKOS_FORCEINLINE_FUNCTION DecisionState* decisions() const {
+    return part<DecisionState>(launch.layout.decisions);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint8_t* flags(int decision) const {
+    return part<std::uint8_t>(launch.layout.flags) + Int{decision} * launch.flag_stride;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Winner* winners(int decision) const {
+    return part<Winner>(launch.layout.winners) + Int{decision} * launch.most_events;
+  }
+
   Team<Space> const team;
+  Launch const& launch;
+  int chunk_number = 0;
 };
 
 }  // namespace locus::trigger

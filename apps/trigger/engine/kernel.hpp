@@ -34,7 +34,13 @@ struct Kernel {
     frame.chunk_number =
         static_cast<int>(frame.team.once_for_all([&] { return fetch_add(launch.totals[next_chunk], 1); }));
     if (frame.chunk_number >= launch.chunk_count) return false;
-    frame.set_rows(event_table, frame.chunk().events);
+    Chunk const& chunk = frame.chunk();
+    frame.team.once([&] { frame.table(event_table) = {chunk.events, 0, 0, chunk.first_position}; });
+    frame.team.each(launch.columns, [&](Row column) {
+      auto const [values, type, offsets] = chunk.sources[column];
+      frame.stored(column) = {values, type,
+                              offsets != nullptr ? offsets[chunk.first_event] : chunk.first_event};
+    });
     frame.team.each(launch.decisions, [&](Row decision) { frame.decisions()[decision] = {}; });
     frame.team.barrier();
     return true;
@@ -69,7 +75,7 @@ struct Kernel {
   KOKKOS_FORCEINLINE_FUNCTION static bool execute_natively(Frame<Space> const& frame, Instruction const& step,
                                                            Row n) {
     if constexpr (uses_vector_instructions)
-      return cpu::execute(frame, step, n);
+      return cpu::execute(frame, step, n, frame.launch.block_rows);
     else
       return gpu::execute(frame, step, n);
   }

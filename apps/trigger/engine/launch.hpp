@@ -29,11 +29,19 @@ struct Chunk {
   Row events;
 };
 
+/// An array whose type is known at run time. A table's row 0 is its value `first`.
+struct alignas(16) TypedValues {
+  void const* values;
+  ValueType type;
+  Row first;
+};
+
 struct TableState {
   Row rows;
-  /// A loop's progress: the parent row it has reached, and on a GPU how many of all its rows are done.
-  Row parent;
-  Int done, total;
+  /// A loop's progress: the parent row it has reached, and how many of that one's rows are done.
+  Row parent, done;
+  /// Of the events.
+  Int first_position;
 };
 
 struct DecisionState {
@@ -61,6 +69,7 @@ struct Histograms {
 
 /// Where the parts of a team's memory begin, in bytes. The TableStates come first.
 struct WorkspaceLayout {
+  std::size_t stored;
   std::size_t decisions;
   /// For each decision, a byte for each bit of the chunk's words of BatchOutputs::passed.
   std::size_t flags;

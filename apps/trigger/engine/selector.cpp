@@ -20,10 +20,10 @@ constexpr int teams_per_multiprocessor = 4;
 
 Processor processor_of(Space const& space) {
   constexpr std::size_t gibibyte = std::size_t{1} << 30U;
-  if (on_host) return {space.concurrency(), 2048, 2048, 1024, 2 * gibibyte};
+  if (on_host) return {space.concurrency(), 2048, 8192, 1024, 2 * gibibyte};
   // A GPU's concurrency is 2048 threads for each multiprocessor.
-  return {std::max(space.concurrency() / 2048, 1) * teams_per_multiprocessor, 2048, 16384, 16384,
-          4 * gibibyte};
+  return {std::max(space.concurrency() / 2048, 1) * teams_per_multiprocessor, 2048, 32768, 32768,
+          8 * gibibyte};
 }
 
 }  // namespace

@@ -5,11 +5,11 @@
 
 namespace locus::trigger {
 
-// So that an Argument can number their registers.
+// So that an Operand can number their registers.
 constexpr std::size_t most_columns = 1'000'000;
 
 Instruction Dataflow::connect(Instruction instruction, Table const* table,
-                              std::initializer_list<Argument> inputs, Origin kind, int outputs) {
+                              std::initializer_list<Operand> inputs, Origin kind, int outputs) {
   if (kinds_.size() >= most_columns) throw std::length_error("the menu needs too many columns");
   instruction.table = table->id;
   std::copy(inputs.begin(), inputs.end(), instruction.in);
@@ -25,7 +25,7 @@ void Dataflow::append(Table const* loop, Instruction const& instruction) {
   for (; loop != nullptr; loop = loop->parent->loop) bodies_[loop].last_change = clock_;
 }
 
-Column Dataflow::add(Instruction instruction, Table const* table, std::initializer_list<Argument> inputs,
+Column Dataflow::add(Instruction instruction, Table const* table, std::initializer_list<Operand> inputs,
                      Column result, int outputs) {
   instruction = connect(instruction, table, inputs, result.kind, outputs);
   append(table->loop, instruction);

@@ -16,8 +16,8 @@ struct Column {
   Table const* table = nullptr;
 
   explicit operator bool() const { return id != no_register; }
-  operator Argument() const { return at({}); }
-  Argument at(Column const& rows) const { return {*this ? kind : Origin::none, id, rows.id}; }
+  operator Operand() const { return at({}); }
+  Operand at(Column const& rows) const { return {*this ? kind : Origin::none, id, rows.id}; }
 };
 
 /// Instructions in the order they were asked for, with columns in place of registers.
@@ -25,7 +25,7 @@ class Dataflow {
  public:
   /// Adds an instruction that runs for the rows of `table` and writes `outputs` new columns like
   /// `result`. Returns the first; the second's id follows it.
-  Column add(Instruction instruction, Table const* table, std::initializer_list<Argument> inputs,
+  Column add(Instruction instruction, Table const* table, std::initializer_list<Operand> inputs,
              Column result = {}, int outputs = 1);
   /// Adds the two instructions that begin the loop of `expansion`. Returns the column that holds each
   /// row's origin; the next holds its object.
@@ -44,7 +44,7 @@ class Dataflow {
     int last_change = 0;
   };
 
-  Instruction connect(Instruction instruction, Table const* table, std::initializer_list<Argument> inputs,
+  Instruction connect(Instruction instruction, Table const* table, std::initializer_list<Operand> inputs,
                       Origin kind, int outputs);
   void append(Table const* loop, Instruction const& instruction);
   void flatten(Table const* loop, std::vector<Instruction>& program) const;

@@ -5,80 +5,93 @@
 namespace locus::trigger {
 namespace {
 
+// For each column, about how many of its rows would be looked up for each that it has, were it not made.
+std::vector<double> demand_for(std::vector<Instruction>& instructions, std::size_t columns,
+                               std::vector<bool> const& tables_of_winners) {
+  std::vector<double> demand(columns);
+  std::vector<std::pair<int, int>> home(columns);
+  std::vector<int> loops{event_table};
+  for (Instruction& instruction : instructions) {
+    if (instruction.opcode == Opcode::next_block) loops.push_back(instruction.other);
+    if (instruction.opcode == Opcode::jump) loops.pop_back();
+    visit_inputs(instruction, [&](int column, bool /*is_own_row*/) {
+      auto const [table, loop] = home[column];
+      if (!is_row_wise(instruction.opcode) || instruction.opcode == Opcode::test_change ||
+          loop != loops.back())
+        demand[column] = arithmetic::infinity;
+      else
+        demand[column] += table == instruction.table ? 1 : tables_of_winners[instruction.table] ? 0 : 0.5;
+      return column;
+    });
+    if (instruction.out[0] != no_register) home[instruction.out[0]] = {instruction.table, loops.back()};
+  }
+  return demand;
+}
+
 class Folder {
  public:
-  Folder(std::vector<Instruction>& instructions, std::size_t columns)
-      : uses_(count_uses(instructions, columns)), copies_(columns), holds_element_rows_(columns) {
-    std::vector<bool> is_changed_later(columns);
+  Folder(std::vector<Instruction>& instructions, std::vector<double> demand)
+      : demand_(std::move(demand)), copies_(demand_.size()), holds_element_rows_(demand_.size()) {
+    std::vector<bool> is_changed_later(demand_.size());
     for (Instruction const& instruction : instructions)
       if (instruction.opcode == Opcode::accumulate) is_changed_later[instruction.in[2].number] = true;
 
     for (Instruction& instruction : instructions) {
-      if (instruction.opcode == Opcode::next_block) loops_.push_back(instruction.other);
-      if (instruction.opcode == Opcode::jump) loops_.pop_back();
       if (!is_row_wise(instruction.opcode)) continue;
       bool const needs_guard = note_element_rows(instruction);
       if (!needs_guard) instruction.other = event_table;
-      for (Argument& operand : instruction.in) {
+      for (Operand& operand : instruction.in) {
         for (int level = operand.levels(); level-- > 0;) fold_level(operand, level);
         fold_values(instruction, operand);
       }
       if ((instruction.opcode == Opcode::copy || instruction.opcode == Opcode::copy_rows) && !needs_guard &&
           !is_changed_later[instruction.out[0]])
-        copies_[instruction.out[0]] = {&instruction, loops_.back()};
+        copies_[instruction.out[0]] = &instruction;
     }
   }
 
  private:
-  struct Copy {
-    Instruction const* instruction = nullptr;
-    int loop = 0;
-  };
-
   // Returns whether the instruction reads at an element's rows.
   bool note_element_rows(Instruction const& instruction) {
-    Argument const& first = instruction.in[0];
+    Operand const& first = instruction.in[0];
     holds_element_rows_[instruction.out[0]] =
         instruction.opcode == Opcode::element_row ||
         (instruction.opcode == Opcode::copy_rows && first.is_register() && holds_element_rows_[first.number]);
     return first.levels() > 0 && holds_element_rows_[first.via[0]];
   }
 
-  // A copy that looks rows up is worth keeping if it is read twice, or for the more rows of a loop.
   Instruction const* spared_copy(int column) const {
-    Copy const& copy = copies_[column];
-    if (copy.instruction == nullptr) return nullptr;
-    bool const is_spared =
-        copy.instruction->in[0].levels() == 0 || (uses_[column] == 1 && copy.loop == loops_.back());
-    return is_spared ? copy.instruction : nullptr;
+    constexpr double most_demand = 1.5;
+    Instruction const* const copy = copies_[column];
+    return copy != nullptr && (copy->in[0].levels() == 0 || demand_[column] <= most_demand) ? copy : nullptr;
   }
 
   // Puts `rows` in the place of `replaced` levels from `level` on, if there is room.
-  static bool splice(Argument& operand, int level, int replaced, std::vector<int> rows) {
+  static bool splice(Operand& operand, int level, int replaced, std::vector<int> rows) {
     rows.insert(rows.begin(), operand.via, operand.via + level);
     rows.insert(rows.end(), operand.via + level + replaced, operand.via + operand.levels());
-    if (rows.size() > Argument::most_levels) return false;
-    rows.resize(Argument::most_levels, no_register);
+    if (rows.size() > Operand::most_levels) return false;
+    rows.resize(Operand::most_levels, no_register);
     std::copy(rows.begin(), rows.end(), operand.via);
     return true;
   }
 
-  void fold_level(Argument& operand, int level) const {
+  void fold_level(Operand& operand, int level) const {
     Instruction const* const copy = spared_copy(operand.via[level]);
     if (copy == nullptr) return;
-    Argument const& from = copy->in[0];
+    Operand const& from = copy->in[0];
     std::vector<int> rows(from.via, from.via + from.levels());
     if (from.origin == Origin::rows) rows.insert(rows.begin(), from.number);
     splice(operand, level, 1, rows);
   }
 
-  void fold_values(Instruction& instruction, Argument& operand) const {
+  void fold_values(Instruction& instruction, Operand& operand) const {
     if (operand.origin != Origin::words && operand.origin != Origin::rows) return;
     Instruction const* const copy = spared_copy(operand.number);
     if (copy == nullptr || instruction.opcode == Opcode::test_change) return;
-    Argument const& from = copy->in[0];
+    Operand const& from = copy->in[0];
     if (from.origin == Origin::constant) {
-      auto const is_constant = [](Argument const& each) { return each.origin == Origin::constant; };
+      auto const is_constant = [](Operand const& each) { return each.origin == Origin::constant; };
       auto const taken =
           static_cast<int>(std::count_if(std::begin(instruction.in), std::end(instruction.in), is_constant));
       if (taken == 2 || instruction.opcode == Opcode::test) return;
@@ -90,10 +103,9 @@ class Folder {
     }
   }
 
-  std::vector<int> uses_;
-  std::vector<Copy> copies_;
+  std::vector<double> demand_;
+  std::vector<Instruction const*> copies_;
   std::vector<bool> holds_element_rows_;
-  std::vector<int> loops_{event_table};
 };
 
 void drop_unused(std::vector<Instruction>& instructions, std::size_t columns) {
@@ -119,15 +131,9 @@ void drop_unused(std::vector<Instruction>& instructions, std::size_t columns) {
 
 }  // namespace
 
-std::vector<int> count_uses(std::vector<Instruction>& instructions, std::size_t columns) {
-  std::vector<int> uses(columns);
-  for (Instruction& instruction : instructions)
-    visit_inputs(instruction, [&](int column, bool) { return ++uses[column], column; });
-  return uses;
-}
-
-void fold_copies(std::vector<Instruction>& instructions, std::size_t columns) {
-  Folder const folder(instructions, columns);
+void fold_copies(std::vector<Instruction>& instructions, std::size_t columns,
+                 std::vector<bool> const& tables_of_winners) {
+  Folder const folder(instructions, demand_for(instructions, columns, tables_of_winners));
   drop_unused(instructions, columns);
 }
 

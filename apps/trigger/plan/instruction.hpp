@@ -78,7 +78,7 @@ enum class Origin : std::uint8_t {
   position  // of the event in the run
 };
 
-struct alignas(16) Argument {
+struct alignas(16) Operand {
   static constexpr int most_levels = 3;
 
   Origin origin : 8;
@@ -86,7 +86,7 @@ struct alignas(16) Argument {
   /// Registers of rows. Row i has the value at `via[0][via[1][i]]`, or through as many as are given.
   std::int32_t via[most_levels] = {no_register, no_register, no_register};
 
-  Argument(Origin from = Origin::none, int which = no_register, int rows = no_register)
+  Operand(Origin from = Origin::none, int which = no_register, int rows = no_register)
       : origin(from), number(which) {
     via[0] = rows;
   }
@@ -111,7 +111,7 @@ struct Link {
   /// On the first of a chain: its instructions, and whether the team must then wait.
   std::uint8_t length = 1;
   bool then_waits = true;
-  /// A bit for each operand that is the chain's last result: of words, or for a mask, of masks.
+  /// A bit for each of the first two operands that is the result before, or the chain's last mask.
   std::uint8_t forwarded = 0;
   /// False if the result is only forwarded.
   bool stores = true;
@@ -131,7 +131,7 @@ struct Instruction {
   std::int32_t target = 0;
   std::int32_t out[2] = {no_register, no_register};
   Word constants[2] = {{}, {}};
-  Argument in[most_inputs] = {{}, {}, {}, {}, {}, {}, {}};
+  Operand in[most_inputs] = {{}, {}, {}, {}, {}, {}, {}};
 };
 
 /// Registers are as long as one of rows, and wider values take several in a row.
@@ -147,7 +147,7 @@ constexpr int scratch_registers = 4 * width_of(Origin::words) + 1;
 /// Calls `visit(number, is_own_row)` for each register that is read; it returns the number to put there.
 template <class Visit>
 void visit_inputs(Instruction& instruction, Visit const& visit) {
-  for (Argument& operand : instruction.in) {
+  for (Operand& operand : instruction.in) {
     int const levels = operand.levels();
     if (operand.is_register())
       operand.number = visit(operand.number, levels == 0 && operand.origin != Origin::next_rows &&

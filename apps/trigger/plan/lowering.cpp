@@ -50,7 +50,7 @@ Table const* Lowering::passing(Candidates const& wanted) {
   return tables_.filtered(candidates(tables_.events(), wanted.loop, wanted.passes, nullptr));
 }
 
-void Lowering::output(Opcode opcode, int number, Table const* table, std::initializer_list<Argument> inputs) {
+void Lowering::output(Opcode opcode, int number, Table const* table, std::initializer_list<Operand> inputs) {
   Instruction instruction{opcode};
   instruction.target = number;
   rows_.add(instruction, table, inputs, {}, 0);

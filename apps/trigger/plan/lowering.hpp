@@ -32,7 +32,7 @@ class Lowering {
 
   MaskedTable candidates(Table const* outer, Loop const& loop, Expr condition, Expr generator);
   Table const* passing(Candidates const& wanted);
-  void output(Opcode opcode, int number, Table const* table, std::initializer_list<Argument> inputs);
+  void output(Opcode opcode, int number, Table const* table, std::initializer_list<Operand> inputs);
 
   Column mask(Expr condition, Table const* table);
   Column value(Expr expr, Table const* table);

@@ -109,7 +109,7 @@ Program lower(Selection& selection, std::vector<MenuDefinition> const& menus, st
   program.instructions = lowering.dataflow().in_order();
   program.tables = tables.count();
   std::vector<Origin> const& kinds = lowering.dataflow().kinds();
-  fold_copies(program.instructions, kinds.size());
+  fold_copies(program.instructions, kinds.size(), tables.which_are_winners());
   link_chains(program.instructions, kinds);
   program.registers = assign_registers(program.instructions, kinds);
   return program;

@@ -4,7 +4,7 @@ namespace locus::trigger {
 
 using Kind = Table::Kind;
 
-Column Rows::add(Instruction const& instruction, Table const* table, std::initializer_list<Argument> inputs,
+Column Rows::add(Instruction const& instruction, Table const* table, std::initializer_list<Operand> inputs,
                  Origin kind, int outputs) {
   if (table->is_whole_collection())
     offsets(table);
@@ -14,7 +14,7 @@ Column Rows::add(Instruction const& instruction, Table const* table, std::initia
 }
 
 Column Rows::add_for(Table const* other, Opcode opcode, Table const* table,
-                     std::initializer_list<Argument> inputs, Table const* result, int outputs) {
+                     std::initializer_list<Operand> inputs, Table const* result, int outputs) {
   Instruction instruction{opcode};
   instruction.other = other->id;
   instruction.target = other->target;

@@ -17,7 +17,7 @@ class Rows {
       : tables_(tables), dataflow_(dataflow), value_(std::move(value)), mask_(std::move(mask)) {}
 
   /// Adds an instruction for the rows of `table`, after those that make the table.
-  Column add(Instruction const& instruction, Table const* table, std::initializer_list<Argument> inputs,
+  Column add(Instruction const& instruction, Table const* table, std::initializer_list<Operand> inputs,
              Origin kind = Origin::words, int outputs = 1);
 
   /// `column`, of an ancestor of `table` or of that itself, for each row of `table`.
@@ -41,8 +41,8 @@ class Rows {
   Column parent_rows(Table const* table);
   Column make(Table const* table);
   Column changes_of_event(Table const* table);
-  Column add_for(Table const* other, Opcode opcode, Table const* table,
-                 std::initializer_list<Argument> inputs, Table const* result, int outputs = 1);
+  Column add_for(Table const* other, Opcode opcode, Table const* table, std::initializer_list<Operand> inputs,
+                 Table const* result, int outputs = 1);
 
   Tables& tables_;
   Dataflow& dataflow_;

@@ -81,6 +81,12 @@ Table const* Tables::make(Table table) {
   return &made;
 }
 
+std::vector<bool> Tables::which_are_winners() const {
+  std::vector<bool> are_winners(all_.size());
+  for (auto const& [key, table] : all_) are_winners[table.id] = table.kind == Table::Kind::winners;
+  return are_winners;
+}
+
 Table const* Tables::filtered(MaskedTable rows) {
   return rows.mask == graph_.integer(1) ? rows.table
                                         : make(Table{Table::Kind::filter, rows.table, rows.mask});

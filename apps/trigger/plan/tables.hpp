@@ -57,6 +57,8 @@ class Tables {
   explicit Tables(Selection& selection);
 
   int count() const { return static_cast<int>(all_.size()); }
+  /// For each table, whether it is one of winners.
+  std::vector<bool> which_are_winners() const;
   Table const* events() const { return events_; }
   Table const* of_collection(int collection) const { return collections_[collection]; }
 

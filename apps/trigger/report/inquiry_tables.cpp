@@ -34,7 +34,7 @@ void write_terms(std::vector<TermExplanation> const& terms, std::size_t indent, 
   Grid grid{{"", "", ""}, {true, true, true}, {}};
   for (auto const& [key, text, value, operands] : terms) {
     std::string parts;
-    for (Operand const& operand : operands)
+    for (OperandValue const& operand : operands)
       parts += fmt::format("{}{} = {}", parts.empty() ? "" : ", ", one_line(operand.text), operand.value);
     bool const is_count = key == "for" && value != "not reached";
     grid.rows.push_back({key + ' ' + one_line(text),

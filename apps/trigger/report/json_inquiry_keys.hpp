@@ -33,7 +33,7 @@ void keys(Json& json, Comparison& comparison) {
 }
 
 template <class Json>
-void keys(Json& json, Operand& operand) {
+void keys(Json& json, OperandValue& operand) {
   json.key("text", operand.text);
   json.key("value", operand.value);
 }

@@ -11,6 +11,7 @@
 #define HWY_TARGET_INCLUDE "engine/cpu/execute.cpp"
 #include <hwy/foreach_target.h>
 
+#include "engine/cpu/best_rows-inl.hpp"
 #include "engine/cpu/four_vectors-inl.hpp"
 #include "engine/cpu/operations-inl.hpp"
 #include "engine/cpu/runs-inl.hpp"
@@ -35,13 +36,13 @@ void execute_row_wise(Workspace const& memory, Instruction const& step, Row n) {
   }
 }
 
-bool execute(Workspace const& memory, Instruction const& step, Row n) {
+bool execute(Workspace const& memory, Instruction const& step, Row n, Row block_rows) {
   switch (step.opcode) {
     case Opcode::owners: owners(memory, step, n); break;
     case Opcode::offsets: offsets(memory, step, n); break;
     case Opcode::filter: filter(memory, step, n); break;
     case Opcode::begin_loop: begin_loop(memory, step, n); break;
-    case Opcode::next_block: return next_block(memory, step, n);
+    case Opcode::next_block: return next_block(memory, step, n, block_rows);
     case Opcode::best_rows:
       step.maximize ? best_rows<Goal::max>(memory, step, n) : best_rows<Goal::min>(memory, step, n);
       break;
@@ -59,8 +60,8 @@ namespace locus::trigger::cpu {
 
 HWY_EXPORT(execute);
 
-bool execute(Workspace const& memory, Instruction const& step, Row n) {
-  return HWY_DYNAMIC_DISPATCH(execute)(memory, step, n);
+bool execute(Workspace const& memory, Instruction const& step, Row n, Row block_rows) {
+  return HWY_DYNAMIC_DISPATCH(execute)(memory, step, n, block_rows);
 }
 
 }  // namespace locus::trigger::cpu

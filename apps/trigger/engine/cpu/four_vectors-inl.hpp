@@ -47,12 +47,8 @@ HWY_NOINLINE inline void four_vector(Workspace const& memory, Instruction const&
   }
 }
 
-HWY_NOINLINE inline void add_vectors(Workspace const& memory, Instruction const& step, Row n) {
-  Quad const* const a = memory.at<Quad>(step.in[0]);
-  Quad const* const b = memory.at<Quad>(step.in[1]);
-  Row const* const a_rows = find_rows(memory, step.in[0], n, memory.at<Row>(0));
-  Row const* const b_rows = find_rows(memory, step.in[1], n, memory.at<Row>(1));
-  auto const sum = [=](Int i) HWY_ATTR { return a[a_rows[i]] + b[b_rows[i]]; };
+template <class Sum>
+HWY_INLINE void put_sums(Workspace const& memory, Instruction const& step, Row n, Sum const sum) {
   if (step.opcode == Opcode::vector_sum) {
     Quad* const out = memory.at<Quad>(step.out[0]);
     HWY_UNROLL(4)
@@ -78,6 +74,21 @@ HWY_NOINLINE inline void add_vectors(Workspace const& memory, Instruction const&
     pending = squares(first, first + 1, first + 2, first + 3);
   }
   put_roots(pending_first, pending);
+}
+
+HWY_NOINLINE inline void add_vectors(Workspace const& memory, Instruction const& step, Row n) {
+  Quad const* const a = memory.at<Quad>(step.in[0]);
+  Quad const* const b = memory.at<Quad>(step.in[1]);
+  Row const* const b_rows = find_rows(memory, step.in[1], n, memory.at<Row>(1));
+  if (step.in[0].levels() < 2)
+    return put_sums(memory, step, n,
+                    [=, a_rows = find_rows(memory, step.in[0], n, memory.at<Row>(0))](Int i)
+                        HWY_ATTR { return a[a_rows[i]] + b[b_rows[i]]; });
+  // An earlier object of a candidate is found through the parent row.
+  put_sums(memory, step, n,
+           [=, objects = memory.at<Row>(step.in[0].via[0]),
+            parents = find_rows(memory, first_level_of(step.in[0]), n, memory.at<Row>(0))](Int i)
+               HWY_ATTR { return a[objects[parents[i]]] + b[b_rows[i]]; });
 }
 
 inline void copy_vectors(Workspace const& memory, Instruction const& step, Row n) {

@@ -66,7 +66,7 @@ inline void test(Workspace const& memory, Instruction const& step, Row n) {
   auto const [low, high] = step.constants;
   if (!step.test.is_float)
     return test_range(memory, step, n, fetch<Int>(memory, step, 0, n), low.bits, high.bits);
-  if (Argument const& operand = step.in[0]; operand.origin == Origin::stored && operand.levels() == 0)
+  if (Operand const& operand = step.in[0]; operand.origin == Origin::stored && operand.levels() == 0)
     if (TypedValues const typed = memory.values_of(operand); typed.type == ValueType::float32)
       return test_range(memory, step, n, static_cast<float const*>(typed.values) + typed.first,
                         inward(low.as<Float>(), INFINITY), inward(high.as<Float>(), -INFINITY));

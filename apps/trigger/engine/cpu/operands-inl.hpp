@@ -57,7 +57,7 @@ HWY_INLINE void look_up(Row n, Row const* rows, T* out, Value const value) {
 }
 
 template <class T>
-HWY_NOINLINE void gather(Workspace const& memory, Argument const& operand, Row first, Row n, T const* values,
+HWY_NOINLINE void gather(Workspace const& memory, Operand const& operand, Row first, Row n, T const* values,
                          T* out) {
   Row const* const a = memory.at<Row>(operand.via[0]);
   Row const* const b = memory.at<Row>(operand.via[1]);
@@ -70,13 +70,19 @@ HWY_NOINLINE void gather(Workspace const& memory, Argument const& operand, Row f
   }
 }
 
-inline Row const* find_rows(Workspace const& memory, Argument const& operand, Row n, Row* scratch) {
+/// The rows at which `operand` has its values, as an operand.
+inline Operand first_level_of(Operand const& operand) {
+  Operand rows(Origin::rows, operand.via[0], operand.via[1]);
+  rows.via[1] = operand.via[2];
+  return rows;
+}
+
+inline Row const* find_rows(Workspace const& memory, Operand const& operand, Row n, Row* scratch) {
   if (operand.levels() == 1) return memory.at<Row>(operand.via[0]);
   if (operand.levels() == 0) {
     map(n, scratch, [](Int i) { return static_cast<Row>(i); });
   } else {
-    Argument inner(Origin::rows, operand.via[0], operand.via[1]);
-    inner.via[1] = operand.via[2];
+    Operand const inner = first_level_of(operand);
     gather(memory, inner, 0, n, memory.at<Row>(inner), scratch);
   }
   return scratch;
@@ -99,7 +105,7 @@ HWY_NOINLINE void widen(Row n, Stored const* values, Word* out) {
 }
 
 template <class Stored>
-Word const* fetch_typed(Workspace const& memory, Argument const& operand, Row n, Stored const* values,
+Word const* fetch_typed(Workspace const& memory, Operand const& operand, Row n, Stored const* values,
                         Word* room) {
   if constexpr (sizeof(Stored) == sizeof(Word)) {
     if (operand.levels() == 0) return reinterpret_cast<Word const*>(values);
@@ -122,7 +128,7 @@ Word const* fetch_typed(Workspace const& memory, Argument const& operand, Row n,
 /// The values of operand `which`: where they lie, or else put into `room`.
 HWY_NOINLINE inline Word const* fetch_into(Workspace const& memory, Instruction const& step, int which, Row n,
                                            Word* room) {
-  Argument const& operand = step.in[which];
+  Operand const& operand = step.in[which];
   Word const* words = room;
   if (operand.origin == Origin::constant) {
     map(n, &room->bits, [constant = step.constants[operand.number].bits](Int) { return constant; });
@@ -141,7 +147,7 @@ HWY_NOINLINE inline Word const* fetch_into(Workspace const& memory, Instruction 
 
 template <class T>
 HWY_INLINE T const* fetch(Workspace const& memory, Instruction const& step, int which, Row n) {
-  Argument const& operand = step.in[which];
+  Operand const& operand = step.in[which];
   if (operand.origin == Origin::words && operand.levels() == 0) return memory.at<T>(operand);
   return reinterpret_cast<T const*>(
       fetch_into(memory, step, which, n, memory.at<Word>(which * width_of(Origin::words))));
@@ -155,7 +161,7 @@ inline void copy(Workspace const& memory, Instruction const& step, Row n) {
 }
 
 inline void copy_rows(Workspace const& memory, Instruction const& step, Row n) {
-  Argument const& operand = step.in[0];
+  Operand const& operand = step.in[0];
   Row* const out = memory.at<Row>(step.out[0]);
   if (operand.origin == Origin::rows && operand.levels() > 0)
     return gather(memory, operand, 0, n, memory.at<Row>(operand), out);

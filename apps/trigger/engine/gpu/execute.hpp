@@ -10,13 +10,11 @@ namespace locus::trigger::gpu {
 template <class Space>
 LOCUS_INSTRUCTION void run_chain(Frame<Space> const& frame, Instruction const* chain, Row n) {
   constexpr int lanes = Team<Space>::lanes;
-  constexpr int held = HeldRows<lanes>::held;
-  Instruction const* const end = chain + chain->link.length;
   Subgroup<lanes>().for_each([&](Lane lane) {
     for (Row first = frame.team.member().team_rank() * held * lanes; first < n;
          first += held * Team<Space>::width) {
       HeldRows<lanes> rows(frame, first + lane, n);
-      for (Instruction const* step = chain; step != end; ++step) rows.execute(*step);
+      for (int k = 0, length = chain->link.length; k < length; ++k) rows.execute(chain[k]);
     }
   });
 }
@@ -28,7 +26,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool execute(Frame<Space> const& frame, Instruction 
     case Opcode::owners: owners(frame, step, n); break;
     case Opcode::offsets: offsets(frame, step, n); break;
     case Opcode::filter: filter(frame, step, n); break;
-    case Opcode::begin_loop: begin_loop(frame, step, n); break;
+    case Opcode::begin_loop: frame.team.once([&] { frame.table(step.other) = {}; }); break;
     case Opcode::next_block: return next_block(frame, step, n);
     case Opcode::best_rows:
       step.maximize ? best_rows<MaxLoc<Float>>(frame, step, n) : best_rows<MinLoc<Float>>(frame, step, n);

@@ -4,12 +4,20 @@
 
 #include "engine/frame.hpp"
 
-#include <locus/core/subgroup/group.hpp>
+#include <locus/core/subgroup/collectives.hpp>
 
 namespace locus::trigger::gpu {
 
 /// A mask has a word for each sub-group's rows.
 using MaskWord = std::uint32_t;
+
+/// How many rows a lane works on at once, so that their loads are in flight together.
+constexpr int held = 4;
+
+template <class Body>
+KOKKOS_FORCEINLINE_FUNCTION void each_held(Body const& body) {
+  body(0), body(1), body(2), body(3);
+}
 
 template <class Space>
 LOCUS_INSTRUCTION void owners(Frame<Space> const& frame, Instruction const& step, Row events) {
@@ -56,59 +64,64 @@ LOCUS_INSTRUCTION void filter(Frame<Space> const& frame, Instruction const& step
   });
 }
 
-/// The objects that go with each parent row of a loop.
-struct Partners {
-  KOKKOS_FORCEINLINE_FUNCTION Partners(Workspace const& memory, Instruction const& step)
-      : events(memory.at<Row>(step.in[0])),
-        offsets(memory.at<Row>(step.in[1])),
-        after(memory.if_given<Row>(step.in[2])) {}
-
-  KOKKOS_FORCEINLINE_FUNCTION Row first(Row parent) const {
-    return after != nullptr ? after[parent] + 1 : offsets[events[parent]];
-  }
-  KOKKOS_FORCEINLINE_FUNCTION Row end(Row parent) const { return offsets[events[parent] + 1]; }
-
-  Row const *events, *offsets, *after;
-};
-
-/// Notes where each parent's rows start.
-template <class Space>
-KOKKOS_FORCEINLINE_FUNCTION void begin_loop(Frame<Space> const& frame, Instruction const& step, Row n) {
-  Partners const partners(frame, step);
-  Int const total = frame.team.template scan<Int>(
-      n, [=](Row parent) { return partners.end(parent) - partners.first(parent); },
-      [starts = frame.template at<Int>(step.out[0])](Row parent, Int before, Int) {
-        starts[parent] = before;
-      });
-  frame.team.once([&] { frame.table(step.other) = {0, 0, 0, total}; });
-}
-
-/// Returns false when the loop is done.
+/// Returns false when the loop is done. The team goes through the parents a few for each lane at a time.
 template <class Space>
 KOKKOS_FORCEINLINE_FUNCTION bool next_block(Frame<Space> const& frame, Instruction const& step, Row n) {
+  constexpr int lanes = Team<Space>::lanes;
+  Subgroup<lanes> const group;
   TableState& state = frame.table(step.other);
-  TableState const before = state;
-  Int const left = before.total - before.done;
-  Row const rows = left < frame.launch.block_rows ? static_cast<Row>(left) : frame.launch.block_rows;
-  if (rows == 0) return false;
-  frame.team.barrier();
-  Partners const partners(frame, step);
-  Int const* const starts = frame.template at<Int>(step.in[3]);
+  Row const resumed = state.parent, done = state.done, room = frame.launch.block_rows;
+  Row const* const events = frame.template at<Row>(step.in[0]);
+  Row const* const offsets = frame.template at<Row>(step.in[1]);
+  Row const* const after = frame.template if_given<Row>(step.in[2]);
   Row* const origins = frame.template at<Row>(step.out[0]);
   Row* const objects = frame.template at<Row>(step.out[1]);
-  frame.team.each(Team<Space>::width, [&](Row own) {
-    for (Row parent = before.parent + own; parent < n; parent += Team<Space>::width) {
-      Int const start = starts[parent] - before.done;
-      Int const end = parent + 1 < n ? starts[parent + 1] - before.done : left;
-      Int const object = partners.first(parent) - start;
-      if (start >= rows) return;
-      if (end >= rows) state = {rows, parent, before.done + rows, before.total};
-      for (Row i = start > 0 ? static_cast<Row>(start) : 0, last = end < rows ? static_cast<Row>(end) : rows;
-           i < last; ++i) {
-        origins[i] = parent;
-        objects[i] = static_cast<Row>(object + i);
-      }
-    }
+
+  Row filled = 0;
+  for (Row tile = resumed; tile < n && filled < room; tile += held * Team<Space>::width) {
+    auto const parent_of = [&](int k, int lane) {
+      return tile + (frame.team.member().team_rank() * held + k) * lanes + lane;
+    };
+    Lanes<Row, lanes> firsts[held], counts[held], ends[held];
+    group.for_each([&](Lane lane) {
+      Row own_events[held];
+      each_held(
+          [&](int k) { own_events[k] = events[parent_of(k, lane) < n ? parent_of(k, lane) : resumed]; });
+      each_held([&](int k) {
+        Row const parent = parent_of(k, lane);
+        Row const first = after != nullptr && parent < n ? after[parent] + 1 : offsets[own_events[k]];
+        firsts[k][lane] = first + (parent == resumed ? done : 0);
+        Row const count = parent < n ? offsets[own_events[k] + 1] - firsts[k][lane] : 0;
+        counts[k][lane] = count < room ? count : room;
+      });
+    });
+    Row subtotal = 0, earlier = 0;
+    each_held([&](int k) {
+      ends[k] = inclusive_scan(group, counts[k]) + Lanes<Row, lanes>(subtotal);
+      subtotal = group.broadcast(ends[k], lanes - 1);
+    });
+    frame.team.barrier();
+    Row const total = frame.team.share_subtotal(subtotal, earlier);
+    group.for_each([&](Lane lane) {
+      each_held([&](int k) {
+        Row const parent = parent_of(k, lane);
+        Row const end = filled + earlier + ends[k][lane], start = end - counts[k][lane];
+        if (start < room && end >= room) {
+          state.parent = parent;
+          state.done = (parent == resumed ? done : 0) + room - start;
+        }
+        for (Row i = start; i < end && i < room; ++i) {
+          origins[i] = parent;
+          objects[i] = firsts[k][lane] + i - start;
+        }
+      });
+    });
+    filled += total;
+  }
+  if (filled == 0) return false;
+  frame.team.once([&] {
+    state.rows = filled < room ? filled : room;
+    if (filled < room) state.parent = n;
   });
   return true;
 }

@@ -19,7 +19,7 @@ struct ExplainOptions {
 };
 
 /// Part of an expression and its value, as text: a number, `True`, `False` or `undefined`.
-struct Operand {
+struct OperandValue {
   std::string text, value;
 };
 
@@ -29,7 +29,7 @@ struct TermExplanation {
   /// Of a condition or a scaler: `True`, `False` or `undefined`. Of a score: its value. Of a `for`: how many
   /// candidates it has, or `not reached`.
   std::string value;
-  std::vector<Operand> operands{};
+  std::vector<OperandValue> operands{};
 };
 
 struct CandidateExplanation {
