@@ -1,7 +1,5 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-
-locus_trigger_client(locus_trigger_bench_code main.cpp)
-target_link_libraries(locus_trigger_bench_code PRIVATE CLI11::CLI11 fmt::fmt)
+locus_trigger_client(locus_trigger_bench_code generated_rows.cpp hlt32_rows.cpp main.cpp selection_timer.cpp)
+target_link_libraries(locus_trigger_bench_code PRIVATE locus_bench_harness)
 add_executable(locus-trigger-bench $<TARGET_OBJECTS:locus_trigger_bench_code>)
-target_link_libraries(locus-trigger-bench PRIVATE locus::trigger locus_program fmt::fmt)
+target_link_libraries(locus-trigger-bench PRIVATE locus::trigger locus_program locus_bench_harness)
+add_dependencies(benchmarks locus-trigger-bench locus-trigger)

@@ -26,6 +26,23 @@ void make_room(std::vector<BestCandidate>& best, std::size_t rows, double share_
   best = std::move(larger);
 }
 
+// A few at a time, so that the vector only copies.
+void append(Winner const* row, Winner const* end, std::int64_t first_position,
+            std::vector<BestCandidate>& best) {
+  constexpr std::ptrdiff_t few = 64;
+  BestCandidate rows[few];
+  for (; row < end; row += few) {
+    std::ptrdiff_t const count = std::min(few, end - row);
+    for (std::ptrdiff_t k = 0; k < count; ++k) {
+      rows[k].position = first_position + row[k].event;
+      std::copy(std::begin(row[k].index), std::end(row[k].index), rows[k].index);
+      rows[k].score = row[k].score;
+    }
+    best.insert(best.end(), rows, rows + count);
+    if (count < few) return;
+  }
+}
+
 }  // namespace
 
 void add_best_rows(std::vector<Outcome> const& round, double share_done, std::vector<LineResult>& lines) {
@@ -36,11 +53,8 @@ void add_best_rows(std::vector<Outcome> const& round, double share_done, std::ve
       outcome.visit_winners(line, [&](Winner const* begin, Winner const* end) { rows += end - begin; });
     make_room(best, rows, share_done);
     for (Outcome const& outcome : round)
-      outcome.visit_winners(line, [&, first = outcome.place().position](Winner const* row,
-                                                                        Winner const* end) {
-        for (; row != end; ++row)
-          best.push_back(
-              {first + row->event, {row->index[0], row->index[1], row->index[2], row->index[3]}, row->score});
+      outcome.visit_winners(line, [&](Winner const* begin, Winner const* end) {
+        append(begin, end, outcome.place().position, best);
       });
   });
 }

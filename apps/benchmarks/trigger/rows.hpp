@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+namespace locus::trigger::bench {
+
+/// The shipped menus and some extreme ones, on events that are generated into `scratch`.
+void add_generated_rows(std::filesystem::path const& program, std::filesystem::path const& menus,
+                        std::filesystem::path const& scratch);
+
+/// The menu hlt32 beside its peers. `folder` holds hlt32.toml, files named light.* and busy.*, and those of
+/// the programs hlt32_loop and hlt32_rdf that should be timed.
+void add_hlt32_rows(std::filesystem::path const& program, std::filesystem::path const& folder);
+
+}  // namespace locus::trigger::bench
