@@ -31,7 +31,7 @@ std::optional<Value> Checker::from_odin(std::string const& field, std::size_t of
     throw ExpressionError(offset, fmt::format("{} has no ODIN bank; if a branch holds its words, say so in "
                                               "[input]: odin = {{ words = \"...\", version = 7 }}",
                                               branches_.file_name()));
-  throw ExpressionError(offset, fmt::format("{} has no ODIN bank of a known version; {}",
+  throw ExpressionError(offset, fmt::format("{} is not MDF, so the menu must name its ODIN bank; {}",
                                             branches_.file_name(), odin_version_advice(odin_words_branch)));
 }
 

@@ -2,6 +2,7 @@
 // that order.
 
 #include "menu/checker.hpp"
+#include "menu/odin.hpp"
 #include "menu/suggest.hpp"
 
 #include <fmt/format.h>
@@ -46,7 +47,7 @@ void Checker::wrong_kind(Token const& name, std::string const& wanted) const {
   known.insert(known.end(), {"True", "False", "and", "or", "not"});
   for (std::string& branch : branches_.names()) known.push_back(std::move(branch));
   std::string hint = suggestion(text, known);
-  if (hint.empty() && branches_.find("Record_checksum") != nullptr)
+  if (hint.empty() && is_mdf(branches_))
     hint =
         "; MDF holds raw banks, with no tracks, vertices or clusters: the menu odin.toml shows what it has";
   throw ExpressionError(name.offset, fmt::format("unknown name '{}', in neither the menu nor {}{}", text,

@@ -71,10 +71,14 @@ std::string odin_version_advice(std::string const& words) {
       words);
 }
 
+bool is_mdf(Branches const& branches) {
+  return branches.find("Record_checksum") != nullptr && branches.find(odin_words_branch) != nullptr &&
+         branches.find(odin_version_branch) != nullptr;
+}
+
 std::optional<std::string> find_odin(MenuDefinition const& menu, Branches const& branches) {
   if (menu.odin && branches.find(menu.odin->words.value) != nullptr) return menu.odin->words.value;
-  if (branches.find(odin_words_branch) != nullptr && branches.find(odin_version_branch) != nullptr)
-    return odin_words_branch;
+  if (is_mdf(branches)) return odin_words_branch;
   return std::nullopt;
 }
 

@@ -17,7 +17,10 @@ constexpr char const* odin_version_branch = "ODIN_version";
 /// Why a column of words is not enough, and what to write.
 std::string odin_version_advice(std::string const& words);
 
-/// The name of the branch that holds the bank, if the file has one whose version is known.
+/// Whether the branches are those of an MDF file, or of a skim that has its bank and its header.
+bool is_mdf(Branches const& branches);
+
+/// The name of the branch that holds the bank: the one that the menu names, or else MDF's.
 std::optional<std::string> find_odin(MenuDefinition const& menu, Branches const& branches);
 
 std::vector<std::string> odin_field_names();

@@ -171,7 +171,8 @@ TEST(Odin, IsUndefinedAndFailsScalersWithoutTenWordsOfAKnownVersion) {
                           .add("ODIN_version", Ints{7, 7, 7, 7, 5})
                           .add("ODIN_tck", Ints(5, 9))
                           .finish();
-  Menu const menu = menu_of(line("Scaled", "1") + "prescale = 0.9999999\n" + line("Unscaled", "1"));
+  Menu const menu = menu_of("[input]\nodin = { words = 'ODIN_words', version = 6 }\n" + line("Scaled", "1") +
+                            "prescale = 0.9999999\n" + line("Unscaled", "1"));
   Identity const identity = identity_of(menu.definition(), input.file->schema());
   EXPECT_FALSE(identity.lumi);
   Evaluated const found =
@@ -187,6 +188,15 @@ TEST(Odin, IsUndefinedAndFailsScalersWithoutTenWordsOfAKnownVersion) {
   for (std::string const& text : {line("L", "ODIN.bx_type"), line("L", "1") + "prescale = 2"})
     EXPECT_NE(refusal(text, unversioned).find("a wrong guess gives wrong event numbers"), std::string::npos)
         << text;
+}
+
+TEST(Odin, LeavesTheScalersAloneUnlessTheMenuNamesIt) {
+  Menu const menu = menu_of(line("Half", "1") + "prescale = 2");
+  Input const plain = MemoryEvents(50).add_numbers(1, 1).finish();
+  Input const with_banks = MemoryEvents(50).add_numbers(1, 1).add_odin(std::vector(500, 3U), 7).finish();
+  EXPECT_EQ(evaluate(menu, {}, {with_banks}).passed, evaluate(menu, {}, {plain}).passed);
+  EXPECT_NE(refusal(line("L", "ODIN.bx_type"), with_banks).find("the menu must name its ODIN bank"),
+            std::string::npos);
 }
 
 TEST(GoodLumi, IsReadFromBesideTheMenu) {

@@ -36,6 +36,8 @@ Input banks(Words const& words, int version) {
   return MemoryEvents(static_cast<std::int64_t>(words.size() / 10)).add_odin(words, version).finish();
 }
 
+constexpr char const* with_odin = "[input]\nodin = { words = 'ODIN_words', version = 7 }\n";
+
 std::string scaled_line(json const& vector, std::string const& scale) {
   // Above 1 a menu's number means one in so many, and LHCb's factor means all.
   return "[[line]]\nname = '" + scale + "'\n" + scale + " = " +
@@ -60,8 +62,11 @@ TEST(Odin, GivesEveryVectorsFieldsWithTheVersionOfTheEventOrOfTheMenu) {
   ASSERT_EQ(fields.size(), 21U);
   std::vector<std::string> expressions;
   for (auto const& field : fields.items()) expressions.push_back("ODIN." + field.key());
-  Input const like_mdf =
-      MemoryEvents(40).add("ODIN_words", words, offsets).add("ODIN_version", versions).finish();
+  Input const like_mdf = MemoryEvents(40)
+                             .add("ODIN_words", words, offsets)
+                             .add("ODIN_version", versions)
+                             .add("Record_checksum", Ints(40))
+                             .finish();
   Input const with_signs =
       MemoryEvents(40).add("raw", std::vector<std::int32_t>(words.begin(), words.end()), offsets).finish();
 
@@ -93,8 +98,8 @@ TEST(Odin, GivesTheScalersEveryVectorsDecisionAndCount) {
       inputs.push_back(banks(words, version));
     }
     Ints const expected(2, vector["accept"].get<bool>() ? 1 : 0);
-    Evaluated const found =
-        evaluate(menu_of(scaled_line(vector, "prescale") + scaled_line(vector, "postscale")), {}, inputs);
+    Evaluated const found = evaluate(
+        menu_of(with_odin + scaled_line(vector, "prescale") + scaled_line(vector, "postscale")), {}, inputs);
     EXPECT_EQ(found.passed, std::vector<Ints>(2, expected)) << vector.dump();
   }
   ASSERT_EQ(all["counts"].size(), 8U);
@@ -106,10 +111,10 @@ TEST(Odin, GivesTheScalersEveryVectorsDecisionAndCount) {
       append_bank(words, 7, run, event + i, gps + i);
     // These hash strings are the usual ones.
     std::string const scale = count["hash_string"] == "Hlt1TrackMVA_pre" ? "prescale" : "postscale";
-    Ints const passed =
-        evaluate(menu_of("[[line]]\nname = 'Hlt1TrackMVA'\n" + scale + " = " + count["factor"].dump()), {},
-                 {banks(words, 7)})
-            .passed[0];
+    Ints const passed = evaluate(menu_of(std::string(with_odin) + "[[line]]\nname = 'Hlt1TrackMVA'\n" +
+                                         scale + " = " + count["factor"].dump()),
+                                 {}, {banks(words, 7)})
+                            .passed[0];
     EXPECT_EQ(std::count(passed.begin(), passed.end(), 1), count["accepted"].get<std::ptrdiff_t>())
         << count.dump();
   }

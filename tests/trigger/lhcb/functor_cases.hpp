@@ -50,7 +50,8 @@ TEST(FunctorLine, EqualsItsTomlFormOverTwoInputsInAnyBatches) {
     std::iota(position.begin(), position.end(), begin);
     MemoryEvents branches(end - begin);
     branches.add("at", position).add("P_x", values, std::vector(&offsets[begin], &offsets[end] + 1));
-    return (begin == 0 ? branches.add_numbers(1, 50) : branches.add_odin(words, 7)).finish();
+    if (begin == 0) return branches.add_numbers(1, 50).finish();
+    return branches.add_odin(words, 7).add("Record_checksum", position).finish();  // As a skim of MDF.
   };
   std::vector<trigger::Input> const inputs{input(0, split), input(split, events)};
 

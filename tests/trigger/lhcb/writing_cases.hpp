@@ -34,6 +34,7 @@ class MdfWriting : public FileTest {
 
 TEST_F(MdfWriting, ReportsSayWhichLinesFiredAndOnHowManyCandidates) {
   auto const menu = Menu::from_text(R"toml(
+    input.odin = {words = "ODIN_words", version = 6}
     line = [{name = "A", when = "len(P) == 20"}, {name = "BDecision", when = "False"},
             {name = "AC", for = "p in P", cut = "p.x > 0"}]
     routing_bits = {0 = "A", 31 = "A.*", 65 = "B.*|.C", 7 = "C"})toml");
