@@ -1,5 +1,7 @@
 #include "report/record.hpp"
 
+#include "menu/identity.hpp"
+
 #include <locus/app/input_file.hpp>
 #include <locus/trigger/error.hpp>
 
@@ -26,7 +28,7 @@ std::string with_plain_line_ends(std::string text) {
 
 }  // namespace
 
-MenuRecord record_of(MenuDefinition const& menu) {
+MenuRecord record_of(MenuDefinition const& menu, std::vector<Input> const& inputs) {
   MenuRecord record{menu.source.name(), with_plain_line_ends(menu.source.text())};
   for (auto const& [name, value] : constants_as_text(menu))
     if (menu.studies.constants.at(name) != value) record.set.emplace(name, value);
@@ -35,7 +37,11 @@ MenuRecord record_of(MenuDefinition const& menu) {
     record.side_files.push_back(
         {menu.good_lumi->file, fingerprint(static_cast<std::int64_t>(list.size()), list)});
   }
-  bool const is_by_position = menu.id && menu.id->value == "position";
+  bool const is_by_position =
+      menu.id && menu.id->value == "position" &&
+      std::any_of(inputs.begin(), inputs.end(), [&](Input const& input) {
+        return input.file->events() > 0 && identity_of(menu, input.file->schema()).is_by_position;
+      });
   for (LineDefinition const& line : menu.lines) {
     if (line.compiled) record.compiled_lines.push_back(line.name.value);
     for (double const scale : {line.prescale.value, line.postscale.value})

@@ -9,7 +9,7 @@
 
 namespace locus::trigger {
 
-MenuRecord record_of(MenuDefinition const& menu);
+MenuRecord record_of(MenuDefinition const& menu, std::vector<Input> const& inputs);
 InputRecord record_of(Input const& input);
 
 /// Throws an Error if `older`, the run that the file `path` records, has the menu of `merged` and an input

@@ -88,7 +88,7 @@ Comparison compare(Menu const& old_menu, Menu const& new_menu, std::vector<Input
   if (!before.tree.empty() && !after.tree.empty() && before.tree != after.tree)
     throw Error(after.source.name() + ": its [input] names the tree '" + after.tree + "', and " +
                 before.source.name() + " '" + before.tree + "', so they are not about the same events");
-  Comparison result{record_of(before), record_of(after)};
+  Comparison result{record_of(before, inputs), record_of(after, inputs)};
   result.input_rate = options.input_rate > 0 ? options.input_rate : after.studies.input_rate;
   std::int64_t events = 0, done = 0;
   for (Input const& input : inputs) events += result.inputs.emplace_back(record_of(input)).events;

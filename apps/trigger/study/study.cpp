@@ -41,7 +41,7 @@ Study::Study(MenuDefinition menu, std::vector<Input> const& inputs, SelectOption
   check_study_tables(menu);
   result_.has_best = find_best;
   result_.input_rate = options.input_rate > 0 ? options.input_rate : menu.studies.input_rate;
-  result_.menu = record_of(menu);
+  result_.menu = record_of(menu, inputs);
   for (Input const& input : inputs) expected_events_ += result_.inputs.emplace_back(record_of(input)).events;
   expected_events_ = std::min(expected_events_, select.window.end) - select.window.begin;
 

@@ -24,6 +24,10 @@ again=(run "$menus/odin.toml" raw.mdf raw.mdf --replace-reports --compress-mdf)
 expect 0 out "Hlt1Collisions" "${again[@]}" --output one.mdf --skim-of Hlt1Passthrough half.mdf --threads 1
 (($(wc -c <half.mdf) > 0 && $(wc -c <half.mdf) < $(wc -c <one.mdf))) || fail "the skim is not a part"
 
+# The bank overrules id = "position", so such jobs may be merged.
+printf '[input]\nid = "position"\n[[line]]\nname = "Half"\nprescale = 2\n' >position.toml
+for job in one half; do expect 0 out Half run position.toml $job.mdf --json $job.json; done
+expect 0 out Half merge one.json half.json
 program=("${launcher[@]}" "${program[@]}")
 expect 0 out "Hlt1Collisions" "${again[@]}" --output ranks.mdf
 cmp one.mdf ranks.mdf
