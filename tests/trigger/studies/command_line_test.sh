@@ -22,6 +22,8 @@ expect 0 out 'Any line' merge a.json b.json --json merged.json --html merged.htm
 cp out merged.txt
 for type in txt json html; do cmp merged.$type both.$type || fail "the merged .$type differs"; done
 expect 0 out '<h2 id=s3>Scans' report both.json --html -
+expect 0 out 'x=414.5 y=226 dy=17>100000<' run menu.toml a.jsonl --scan LIMIT=0,100000 --html - # Not cut off.
+expect 0 out 'y=11>0%</text><text class=mid x=40.0% y=11>40%<' run menu.toml a.jsonl --set LIMIT=0 --html - # Not crowded.
 expect 0 out 'Events that pass both lines' report both.json --overlaps
 expect 0 out '2000.00 +/- 816.50 kHz' report both.json --input-rate 3MHz
 expect 0 out 'Candidates tried' run menu.toml a.jsonl --cost

@@ -20,9 +20,11 @@ constexpr std::size_t most_open_rows = 50;
 struct Bars {
   std::string head() const {
     std::string svg = "<svg>";
-    for (double const tick : axis.ticks())
-      svg +=
-          fmt::format("<text class=mid x={:.1f}% y=11>{}</text>", 100 * axis.place(tick), axis.label(tick));
+    std::vector<double> const ticks = axis.ticks();
+    // The column has room for four labels.
+    for (std::size_t i = 0; i<ticks.size(); i += ticks.size()> 4 ? 2 : 1)
+      svg += fmt::format("<text class=mid x={:.1f}% y=11>{}</text>", 100 * axis.place(ticks[i]),
+                         axis.label(ticks[i]));
     return svg + "</svg>";
   }
 

@@ -11,6 +11,7 @@ namespace locus::trigger::html {
 namespace {
 
 constexpr double width = 440, height = 270, left = 72, right = 424, top = 10, bottom = 226;
+constexpr double widest_digit = 8.5;
 
 // 1, 2 or 5 times a power of ten, for three to seven ticks.
 double step_for(double span) {
@@ -72,10 +73,14 @@ Plot::Plot(Axis x, Axis y, std::string const& x_title, std::string const& y_titl
     svg_ +=
         fmt::format("<path class=grid d='M{0} {2:.1f}H{1}'/><text class=end x={3} y={2:.1f} dy=4>{4}</text>",
                     left, right, place({0, tick}).y, left - 6, y_.label(tick));
-  for (double const tick : x_.ticks())
+  for (double const tick : x_.ticks()) {
+    std::string const label = x_.label(tick);
+    double const at = place({tick, 0}).x;
+    double const last_that_fits = width - widest_digit * static_cast<double>(label.size()) / 2;
     svg_ +=
-        fmt::format("<path class=axis d='M{0:.1f} {1}v4'/><text class=mid x={0:.1f} y={1} dy=17>{2}</text>",
-                    place({tick, 0}).x, bottom, x_.label(tick));
+        fmt::format("<path class=axis d='M{0:.1f} {1}v4'/><text class=mid x={2:.1f} y={1} dy=17>{3}</text>",
+                    at, bottom, std::min(at, last_that_fits), label);
+  }
   svg_ += fmt::format(
       "<path class=axis d='M{} {}H{}'/><text class=mid x={} y={}>{}</text>"
       "<text class=mid transform='translate(11 {}) rotate(-90)'>{}</text>",
