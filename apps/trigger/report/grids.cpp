@@ -32,7 +32,11 @@ Grid::Cells count_cells(std::string const& name, Count const& count, RateScale c
 
 std::string remark_on(LineResult const& line, Result const& result) {
   if (result.events == 0) return "";
-  return line.passed == 0 ? "never fires" : line.passed == result.events ? "always fires" : "";
+  if (line.passed == 0) return "never fires";
+  // Events outside the good luminosity blocks weigh 0, and pass no line.
+  bool const takes_all_weight = line.weights && result.weights && !result.weights->squares.empty() &&
+                                line.weights->squares == result.weights->squares;
+  return line.passed == result.events || takes_all_weight ? "always fires" : "";
 }
 
 Grid lines_grid(Result const& result) {

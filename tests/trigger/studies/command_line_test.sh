@@ -48,6 +48,9 @@ grep -qF 'only counts and best candidates are merged' err || fail "merging with 
 expect 2 err 'named twice' merge old.json ./old.json
 
 expect 0 out 'when P[1].x > 100 is undefined in 1 of them' check menu.toml a.jsonl b.jsonl --sample 2
+printf '[input]\ngood_lumi = { 1 = [[1, 1]] }\n[[line]]\nname = "All"\n' >good.toml
+printf '{"run": 1, "luminosityBlock": %s}\n' 1 2 >blocks.jsonl
+expect 0 out 'line All  always fires' check good.toml blocks.jsonl --sample 2
 expect 0 out 'Position 2: entry 0 of b.jsonl' explain menu.toml a.jsonl b.jsonl --event 0:7
 expect 0 out '{"text":"p.x","value":"2"}' explain menu.toml a.jsonl --event 1 --line High --json -
 expect 2 err "did you mean 'High'?" explain menu.toml a.jsonl --event 1 --line high
