@@ -1,3 +1,4 @@
+#include "io/mdf/record.hpp"
 #include "io/seeking_reader.hpp"
 #include "output/branch_choice.hpp"
 #include "output/clashes.hpp"
@@ -47,6 +48,18 @@ std::pair<Record, std::vector<std::int64_t>> join_records(std::vector<Input> con
   return {std::move(whole), std::move(positions)};
 }
 
+Input open_part(std::string const& path) {
+  if (io::mdf::has_mdf_extension(path))
+    throw Error(path + ": MDF files need no merging: cat joins them, if one menu made them");
+  try {
+    return {path, open_event_file(path)};
+  } catch (Error const&) {
+    if (!ends_with(path, ".json")) throw;
+    throw Error(path +
+                ": is not a decision file or a skim; to merge results, give --json in place of --output");
+  }
+}
+
 /// The run that an older file of this name records, if any.
 Result run_recorded_in(std::string const& path) try {
   return Record::parse(open_event_file(path)->record(), path).run;
@@ -60,7 +73,7 @@ std::int64_t merge_event_files(std::string const& path, std::vector<std::string>
   refuse_clashes({path}, files);
   std::vector<Input> parts;
   parts.reserve(files.size());
-  for (std::string const& file : files) parts.push_back({file, open_event_file(file)});
+  for (std::string const& file : files) parts.push_back(open_part(file));
   auto const [record, positions] = join_records(parts, kind);
   refuse_to_replace_a_job(path, run_recorded_in(path), record.run);
 

@@ -48,8 +48,10 @@ Input const& locate(std::vector<Input> const& inputs, Explanation& explanation) 
     if (explanation.entry >= 0 && explanation.entry < input.file->events()) return input;
     explanation.entry -= input.file->events();
   }
-  throw Error(fmt::format("there is no event at position {}: the inputs hold {}, and the first is 0",
-                          explanation.position, explanation.position - explanation.entry));
+  throw Error(
+      fmt::format("there is no event at position {}: the inputs hold {}, and the first is 0; to find an "
+                  "event by its number, give RUN:EVENT",
+                  explanation.position, explanation.position - explanation.entry));
 }
 
 }  // namespace

@@ -28,6 +28,9 @@ expect 0 out "Hlt1Collisions" "${again[@]}" --output one.mdf --skim-of Hlt1Passt
 printf '[input]\nid = "position"\n[[line]]\nname = "Half"\nprescale = 2\n' >position.toml
 for job in one half; do expect 0 out Half run position.toml $job.mdf --json $job.json; done
 expect 0 out Half merge one.json half.json
+expect 2 err "cat joins them" merge one.mdf half.mdf --output both.mdf
+expect 2 err "give --json in place of --output" merge one.json half.json --output both.jsonl
+
 program=("${launcher[@]}" "${program[@]}")
 expect 0 out "Hlt1Collisions" "${again[@]}" --output ranks.mdf
 cmp one.mdf ranks.mdf

@@ -54,6 +54,7 @@ expect 0 out 'line All  always fires' check good.toml blocks.jsonl --sample 2
 expect 0 out 'Position 2: entry 0 of b.jsonl' explain menu.toml a.jsonl b.jsonl --event 0:7
 expect 0 out '{"text":"p.x","value":"2"}' explain menu.toml a.jsonl --event 1 --line High --json -
 expect 2 err "did you mean 'High'?" explain menu.toml a.jsonl --event 1 --line high
+expect 2 err 'by its number, give RUN:EVENT' explain menu.toml a.jsonl --event 5
 expect 2 err 'no event of the inputs' explain menu.toml a.jsonl --event 0:7
 expect 0 out '"first_gained":[1],"first_lost":[]' compare menu.toml menu.toml a.jsonl --set LIMIT=1 --json -
 expect 0 out '2 lines pass the same events' compare menu.toml menu.toml a.jsonl --set-old LIMIT=1
