@@ -64,17 +64,19 @@ void protect_older_result(std::string const& path, Result const& merged) {
 
 void merge_command(MergeArguments const& arguments) {
   Parts const parts = arguments.allows_repeats ? Parts::jobs_with_repeats : Parts::jobs;
+  FileArguments const files{arguments.results, {}};
+  std::vector<std::string> const paths = files.paths();
+  refuse_clashes(arguments.report.paths(), files.all_lists());
   if (!arguments.output.empty()) {
-    std::int64_t const events =
-        merge_event_files(arguments.output, FileArguments{arguments.results, {}}.paths(), parts);
+    std::int64_t const events = merge_event_files(arguments.output, paths, parts);
     std::cout << arguments.output << ": " << events << " events\n";
     return;
   }
-  Report report(arguments.report, arguments.results);
+  Report report(arguments.report, paths);
   Merger merger(parts);
   std::string without_record;
   std::set<std::filesystem::path> taken;
-  for (std::string const& path : arguments.results) {
+  for (std::string const& path : paths) {
     Result part = read_result(path);
     if (!taken.insert(std::filesystem::canonical(path)).second && !arguments.allows_repeats)
       throw Error(path + ": is named twice. If that is meant, say --allow-repeats");
@@ -86,7 +88,7 @@ void merge_command(MergeArguments const& arguments) {
   protect_older_result(arguments.report.json, result);
   report.write(result);
   report.commit();
-  if (!without_record.empty() && arguments.results.size() > 1)
+  if (!without_record.empty() && paths.size() > 1)
     std::cerr
         << without_record
         << ": has format version 1, without its menu and inputs, so only the lines' names were compared, and "

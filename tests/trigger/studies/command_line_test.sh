@@ -21,6 +21,10 @@ for job in a b; do expect 0 out 'always fires' run menu.toml $job.jsonl "${studi
 expect 0 out 'Any line' merge a.json b.json --json merged.json --html merged.html
 cp out merged.txt
 for type in txt json html; do cmp merged.$type both.$type || fail "the merged .$type differs"; done
+printf 'a.json\r\nb.json\r\n' >jobs.txt
+expect 0 out 'Any line' merge @jobs.txt --json listed.json
+cmp listed.json both.json || fail "a list of results merges differently"
+expect 2 err 'would replace jobs.txt' merge @jobs.txt --json jobs.txt
 expect 0 out '<h2 id=s3>Scans' report both.json --html -
 expect 0 out 'x=414.5 y=226 dy=17>100000<' run menu.toml a.jsonl --scan LIMIT=0,100000 --html - # Not cut off.
 expect 0 out 'y=11>0%</text><text class=mid x=40.0% y=11>40%<' run menu.toml a.jsonl --set LIMIT=0 --html - # Not crowded.
