@@ -83,8 +83,19 @@ struct OutputFile::State {
     name = target.filename();
     temporary = fmt::format(".locus-{}-{:08x}.partial", ::getpid(), std::random_device()());
     removal.emplace(folder, temporary);
+    // Not even SIGKILL leaves a nameless file behind, but network disks have none.
+    file = ::openat(folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, mode.value_or(0666));
+    is_nameless = file >= 0;
+    if (is_nameless) return;
     file = check(
         ::openat(folder, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode.value_or(0666)));
+  }
+
+  void take_temporary_name() {
+    if (!is_nameless) return;
+    check(::linkat(AT_FDCWD, fmt::format("/dev/fd/{}", file).c_str(), folder, temporary.c_str(),
+                   AT_SYMLINK_FOLLOW));
+    is_nameless = false;
   }
 
   void write_through(std::string_view bytes) {
@@ -112,6 +123,7 @@ struct OutputFile::State {
   int folder = -1;
   std::string name;
   std::string temporary;
+  bool is_nameless = false;
   std::optional<mode_t> mode;
   std::optional<RemoveOnSignal> removal;
 };
@@ -128,6 +140,7 @@ void OutputFile::write(std::string_view bytes) {
 
 std::string OutputFile::temporary_name() const {
   if (!state_->removal) state_->fail("this format needs a regular file, not a pipe or a device");
+  state_->take_temporary_name();
   // Through the open folder, so that no library mistakes a `?` or a `$` in the path.
   return fmt::format("/dev/fd/{}/{}", state_->folder, state_->temporary);
 }
@@ -136,13 +149,16 @@ void OutputFile::finish() {
   State& state = *state_;
   if (state.is_finished) return;
   state.flush();
-  state.check(::close(std::exchange(state.file, -1)));
-  if (state.removal) {
-    // A library may have made the file anew. Syncing also brings out a network disk's late errors.
-    state.file = state.check(::openat(state.folder, state.temporary.c_str(), O_WRONLY | O_CLOEXEC));
-    if (state.mode) ::fchmod(state.file, *state.mode);
-    state.check(::fsync(state.file));
+  if (!state.is_nameless) {
     state.check(::close(std::exchange(state.file, -1)));
+    // A library may have made the file anew.
+    if (state.removal)
+      state.file = state.check(::openat(state.folder, state.temporary.c_str(), O_WRONLY | O_CLOEXEC));
+  }
+  if (state.removal) {
+    if (state.mode) ::fchmod(state.file, *state.mode);
+    // Syncing also brings out a network disk's late errors.
+    state.check(::fsync(state.file));
   }
   state.is_finished = true;
 }
@@ -151,6 +167,7 @@ void OutputFile::commit() {
   finish();
   State& state = *state_;
   if (!state.removal) return;
+  state.take_temporary_name();
   state.check(::renameat(state.folder, state.temporary.c_str(), state.folder, state.name.c_str()));
   state.removal.reset();
 }

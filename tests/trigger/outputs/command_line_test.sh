@@ -52,14 +52,18 @@ before=$(ls -A)
 failing=(run "$demo" @data/list.txt --output "first.$type" --skim new.jsonl)
 expect 2 err '/dev/full: cannot be written' "${failing[@]}" --json /dev/full
 (ulimit -f 20 && expect 2 err 'cannot be written: File too large' "${failing[@]}" --json first.json)
-mkfifo slow.jsonl
-"$trigger" "${failing[@]}" --output slow.jsonl >out 2>err &
-exec 3<slow.jsonl # Nothing is read from it, so the run cannot end.
-head -c 1 <&3 >/dev/null
-kill -TERM $!
-wait $! && fail "a run survives SIGTERM"
-exec 3<&-
-rm slow.jsonl
+signals=(TERM)
+[[ ! $(stat -f -c %T .) =~ ^(ext|xfs|btrfs) ]] || signals+=(KILL) # These disks have nameless files.
+for signal in "${signals[@]}"; do
+  mkfifo slow.jsonl
+  "$trigger" "${failing[@]}" --output slow.jsonl >out 2>err &
+  exec 3<slow.jsonl # Nothing is read from it, so the run cannot end.
+  head -c 1 <&3 >/dev/null
+  kill -s "$signal" $!
+  wait $! && fail "a run survives SIG$signal"
+  exec 3<&-
+  rm slow.jsonl
+done
 [[ $(ls -A) == "$before" ]] || fail "a failed run leaves a file"
 same listed
 
