@@ -36,19 +36,28 @@ class Hlt1 : public FileTest {
     return Menu::from_text(kept);
   }
 
-  /// The lines that pass an event of one muon track, of chi2/ndf 1, and no vertex or cluster.
-  std::string lines_of_track(double pt, double ip_chi2, double pv_z = 0, int pv = 0) const {
+  static std::string muon(double pt, double ip_chi2, double ip = 0, int pv = 0) {
+    std::ostringstream track;
+    track << R"({"px": )" << pt << R"(, "py": 0, "pz": 1e5, "z": -400, "chi2ndof": 1, "isMuon": true, "ip": )"
+          << ip << R"(, "ipChi2": )" << ip_chi2 << R"(, "pvIdx": )" << pv << '}';
+    return track.str();
+  }
+
+  /// The lines that pass an event with one primary vertex and no cluster.
+  std::string lines_of(std::string const& tracks, std::string const& vertices = "", double pv_z = 0) const {
     std::ostringstream event;
     event << R"({"ODIN_words": [1, 0, 0, 0, 0, 0, 0, 0, 1, 0], "ODIN_version": 7, "nVeloTracks": 0,)"
-          << R"( "nSciFiClusters": 9749, "nUTClusters": 0, "Vertex": [], "Cluster": [],)"
-          << R"( "PV": [{"x": 0, "y": 0, "z": )" << pv_z << R"(}], "Track": [{"px": )" << pt
-          << R"(, "py": 0, "pz": 1e5, "z": -400, "chi2ndof": 1, "isMuon": true, "ip": 0, "ipChi2": )"
-          << ip_chi2 << R"(, "pvIdx": )" << pv << "}]}";
+          << R"( "nSciFiClusters": 9749, "nUTClusters": 0, "Cluster": [], "PV": [{"x": 0, "y": 0, "z": )"
+          << pv_z << R"(}], "Track": [)" << tracks << R"(], "Vertex": [)" << vertices << "]}";
     std::string names;
     for (auto const& line :
          run_best(shipped(), trigger::open_inputs({}, {save("one.jsonl", event.str())})).lines)
       if (line.passed > 0) names += line.name + ' ';
     return names;
+  }
+
+  std::string lines_of_track(double pt, double ip_chi2, double pv_z = 0, int pv = 0) const {
+    return lines_of(muon(pt, ip_chi2, 0, pv), "", pv_z);
   }
 
   /// Returns the events that pass each line.
@@ -146,6 +155,20 @@ TEST_F(Hlt1, TrackLinesAtTheirEdges) {
   EXPECT_EQ(lines_of_track(26297, 7.4), "");
   EXPECT_EQ(lines_of_track(5000, 100, -341), "Hlt1TrackMuonMVA ");
   EXPECT_EQ(lines_of_track(5000, 100, 0, -1), "");
+}
+
+TEST_F(Hlt1, MuonLinesAtTheirEdges) {
+  EXPECT_EQ(lines_of(muon(80, 7.4, 4)), "Hlt1LowPtMuon ");
+  EXPECT_EQ(lines_of(muon(79.9, 7.4, 4)), "");
+  auto const lines_of_pair = [&](std::string const& chi2) {
+    return lines_of(
+        muon(500, 4) + ", " + muon(500, 4),
+        R"({"x": 0, "y": 0, "z": 5, "px": 1000, "py": 0, "pz": 2e5, "charge": 0, "doca": 0.2, "ip": 0,)"
+        R"( "score": 0, "pvIdx": 0, "track1Idx": 0, "track2Idx": 1, "chi2": )" +
+            chi2 + '}');
+  };
+  EXPECT_EQ(lines_of_pair("24.99"), "Hlt1DiMuonLowMass ");
+  EXPECT_EQ(lines_of_pair("25"), "");
 }
 
 TEST_F(Hlt1, RunsWithoutClustersOrEvents) {
