@@ -1,6 +1,9 @@
 # shellcheck shell=bash disable=SC2154
 # For tests of a command line, which set the array `program` first. They go on in an empty folder.
 
+# Threads that spin while they wait make short runs slow on a busy machine.
+export OMP_WAIT_POLICY=passive
+
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
