@@ -25,6 +25,8 @@ class EventProbe {
   /// Expressions are understood as in `menu`, whose lines are run each time, for `passes` to find.
   EventProbe(MenuDefinition menu, std::vector<Input> const& inputs, std::int64_t position);
 
+  MenuDefinition const& menu() const { return menu_; }
+
   /// The references last as long as the probe.
   Answer const& value(std::string const& expression);
   Decision const& decision(LineDefinition line);

@@ -84,6 +84,11 @@ LineInquiry::AskedTerm LineInquiry::ask(Step const& step, std::map<std::string, 
   AskedTerm term{&step, &probe.value(step.key == "score" ? whole : "not not (" + whole + "\n)"), {}};
   for (std::string const& operand : operands_of(step.text))
     term.operands.emplace_back(operand, &probe.value(substituted(operand, objects)));
+  // A term that is only a definition's name has the operands of its text, which sees no loop variable.
+  for (NamedExpression const& definition : probe.menu().definitions)
+    if (definition.name.value == whole)
+      for (std::string const& operand : operands_of(definition.body.value))
+        term.operands.emplace_back(operand, &probe.value(operand));
   return term;
 }
 

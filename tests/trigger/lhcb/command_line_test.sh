@@ -11,6 +11,7 @@ expect 2 err "atlas" generate events.jsonl --detector atlas
 expect 2 err "run MENU FILE --output events.mdf" generate events.mdf --detector lhcb
 expect 0 err "3000 events" generate events.jsonl --detector LHCb --events 3000 --busyness 0.2
 expect 0 out "Hlt1D2KPi" run "$menus/hlt1.toml" events.jsonl --output accepted.mdf
+expect 0 out ", MAX_OCCUPANCY = 1, nUTClusters = " explain "$menus/hlt1.toml" events.jsonl --event 0 --set MAX_OCCUPANCY=1
 : >empty.mdf
 expect 0 out "which is empty" check "$menus/hlt1.toml" empty.mdf
 expect 0 out "LHCb MDF" describe accepted.mdf
