@@ -6,20 +6,35 @@
 
 #include "cli/commands.hpp"
 #include "program/backend.hpp"
+#include "program/options.hpp"
 
 namespace {
 
 using namespace locus::gauge;
 using locus::Communicator;
+using locus::app::add_json;
+using locus::app::add_threads;
 using locus::app::Backend;
 
-constexpr char const* examples = R"(Examples:
-  locus-lattice generate field.nersc --dims 16,16,16,16 --instanton 3 --roughness 0.02
-  locus-lattice check field.nersc --picture charge.png
-  mpirun -n 4 locus-lattice check ensemble/cfg.* --json ensemble.json
+// tests/docs runs the examples: a command's may use the files that the program's make.
+constexpr char const* program_examples = R"(Examples:
+  locus-lattice generate field.nersc --instanton 2 --roughness 0.02
+  locus-lattice check field.nersc
+  locus-lattice check --help    # each subcommand has examples of its own
 
 Exit status: 0 fine; 1 a checksum or a header's value is wrong; 2 wrong usage, or a file that cannot be
 read or written.)";
+
+constexpr char const* check_examples = R"(Examples:
+  # One file, and a picture of its charge density
+  locus-lattice check field.nersc --json field.json --picture charge.png
+  # An ensemble, with its outliers marked, on several ranks
+  for i in 1 2 3 4 5; do locus-lattice generate cfg.$i --seed $i; done
+  mpirun -n 2 locus-lattice check cfg.*)";
+
+constexpr char const* generate_examples = R"(Examples:
+  locus-lattice generate rough.lime --format ildg --precision 32 --seed 7
+  locus-lattice generate smooth.nersc --dims 12,12,12,12 --instanton 3 --roughness 0)";
 
 /// What the command line asks for, and what comes of it.
 struct Session {
@@ -44,14 +59,6 @@ void add_site(CLI::App& command, std::string const& name, std::function<void(Sit
   command.add_option_function<std::string>(name, parse, help)->type_name("X,Y,Z,T");
 }
 
-void add_threads(CLI::App& command, Session& session) {
-  command
-      .add_option("--threads", session.threads,
-                  "Host threads of each rank (default: OMP_NUM_THREADS, or its share of the cores)")
-      ->check(CLI::Range(1, 4096).description(""))
-      ->type_name("N");
-}
-
 void add_check(CLI::App& app, Session& session) {
   auto const arguments = std::make_shared<CheckArguments>();
   CLI::App& command =
@@ -60,8 +67,7 @@ void add_check(CLI::App& app, Session& session) {
       .add_option("FILE", arguments->files, "NERSC, ILDG, SciDAC, MILC or openQCD; several get a row each")
       ->required()
       ->type_name("");
-  command.add_option("--json", arguments->json, "Write the result as JSON; with -, to standard output alone")
-      ->type_name("OUT");
+  add_json(command, arguments->json);
   command
       .add_option("--picture", arguments->picture,
                   "Draw the charge density through its peak; {} stands for FILE's name")
@@ -69,7 +75,8 @@ void add_check(CLI::App& app, Session& session) {
   add_site(
       command, "--dims", [=](Site const& dims) { arguments->bare_dims = dims; },
       "The extents of ILDG files that state none");
-  add_threads(command, session);
+  add_threads(command, session.threads);
+  command.footer(check_examples);
   command.callback([arguments, &session] {
     Backend const kokkos(session.threads, session.ranks);
     session.outcome = check_command(*arguments, session.ranks);
@@ -105,11 +112,11 @@ void add_generate(CLI::App& app, Session& session) {
   CLI::App& command =
       *app.add_subcommand("generate", "Write a made-up gauge field: noise, around an instanton if asked");
   auto const add_choice = [&](char const* name, std::string& value, std::vector<std::string> choices,
-                              char const* help) {
+                              char const* type, char const* help) {
     command.add_option(name, value, help)
-        ->check(CLI::IsMember(std::move(choices)))
+        ->check(CLI::IsMember(std::move(choices)).description(""))
         ->capture_default_str()
-        ->type_name("");
+        ->type_name(type);
   };
   std::vector<std::string> formats;
   formats.reserve(all_formats.size());
@@ -119,11 +126,12 @@ void add_generate(CLI::App& app, Session& session) {
   add_site(
       command, "--dims", [=](Site const& dims) { arguments->dims = dims; },
       "The extents (default: 8,8,8,16)");
-  add_choice("--format", arguments->format, formats, "");
-  add_choice("--precision", arguments->precision, {"32", "64"},
-             "Bits of a number (default: 64, but 32 for MILC)");
-  add_choice("--endian", arguments->endian, {"big", "little"}, "For NERSC and MILC (default: big)");
-  add_choice("--rows", arguments->rows, {"2", "3"}, "Rows of a link, for NERSC");
+  add_choice("--format", arguments->format, formats, "NAME", "nersc, ildg, scidac, milc or openqcd");
+  add_choice("--precision", arguments->precision, {"32", "64"}, "BITS",
+             "32 or 64 (default: 64, but 32 for MILC)");
+  add_choice("--endian", arguments->endian, {"big", "little"}, "ORDER",
+             "big (default) or little, for NERSC and MILC");
+  add_choice("--rows", arguments->rows, {"2", "3"}, "N", "Rows of a link: 3, or 2 for NERSC");
   command.add_option("--seed", field.seed, "The same seed gives the same field in every format")
       ->capture_default_str()
       ->type_name("N");
@@ -137,7 +145,8 @@ void add_generate(CLI::App& app, Session& session) {
   add_site(
       command, "--centre", [&field](Site const& site) { field.centre = site; },
       "The instanton's site (default: the middle)");
-  add_threads(command, session);
+  add_threads(command, session.threads);
+  command.footer(generate_examples);
   command.callback([arguments, &session] {
     Backend const kokkos(session.threads, session.ranks);
     Header const header = arguments->header();
@@ -155,7 +164,7 @@ Outcome parse_and_run(int argc, char** argv, Communicator const& ranks) {
   app.require_subcommand(0, 1);
   add_check(app, session);
   add_generate(app, session);
-  app.footer(examples);
+  app.footer(program_examples);
   try {
     app.parse(argc, argv);
   } catch (CLI::ParseError const& error) {

@@ -17,6 +17,7 @@ inline void add_check(CLI::App& app) {
                   "Also try the first N events, for lines that never or always fire and undefined values")
       ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 60U).description(""))
       ->type_name("N");
+  command.footer(examples::check);
   command.callback([=] {
     if (*sample > 0) require_files(arguments->files);
     std::vector<std::string> const paths = arguments->files.paths();
@@ -32,6 +33,7 @@ inline void add_describe(CLI::App& app) {
   command.add_option("FILE", *path, files_help)->required()->type_name("");
   command.add_option("--tree", *tree, "The TTree or RNTuple (default: Events, or the only one)")
       ->type_name("NAME");
+  command.footer(examples::describe);
   command.callback([=] { describe_command(*path, *tree); });
 }
 

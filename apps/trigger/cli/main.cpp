@@ -19,25 +19,6 @@ using namespace locus::trigger::cli;
 constexpr int failed_check = 1;
 constexpr int wrong_usage_or_input = 2;
 
-constexpr char const* examples = R"help(Examples:
-  locus-trigger generate events.parquet --events 1000000
-  locus-trigger describe events.parquet
-  locus-trigger check menu.toml events.parquet
-  locus-trigger run menu.toml events.parquet --set MUON_PT=25 --json result.json --best
-  locus-trigger run menu.toml events.parquet --input-rate 30MHz --cut-flow --html report.html
-  locus-trigger explain menu.toml events.parquet --event 17
-  locus-trigger run menu.toml events.parquet --output decisions.parquet --skim accepted.parquet
-
-A menu:
-  [[line]]
-  name = "ZMuMu"
-  for = "a, b in combinations(Muon, 2)"
-  cut = "a.charge != b.charge and 60 < mass(a, b) < 120"
-  minimize = "abs(mass(a, b) - 91.19)"
-
-Exit status: 0 fine; 1 a wrong MDF checksum; 2 wrong usage, a wrong menu, or a file that cannot be
-read or written.)help";
-
 int parse_and_run(int argc, char** argv, locus::Communicator const& ranks, std::ostream& out,
                   std::ostream& err) {
   CLI::App app("Selects collision events with a menu of trigger lines.", "locus-trigger");
@@ -51,7 +32,7 @@ int parse_and_run(int argc, char** argv, locus::Communicator const& ranks, std::
   add_report(app);
   add_describe(app);
   add_generate(app);
-  app.footer(examples);
+  app.footer(examples::program);
   // Only a run is shared out.
   for (CLI::App* const command : app.get_subcommands({}))
     if (ranks.rank() != 0 && command->get_name() != "run") command->callback([] {});

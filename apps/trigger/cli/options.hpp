@@ -4,10 +4,15 @@
 // main.cpp includes them all.
 
 #include "cli/commands.hpp"
+#include "cli/examples.hpp"
+#include "program/options.hpp"
 
 #include <CLI/CLI.hpp>
 
 namespace locus::trigger::cli {
+
+using app::add_json;
+using app::add_threads;
 
 constexpr char const* files_help = "ROOT (TTree or RNTuple), Parquet, Arrow IPC, JSON Lines or MDF";
 
@@ -24,19 +29,6 @@ inline void add_files(CLI::App& command, FileArguments& files) {
       .add_option("--files-from", files.lists, "Also the files in this list, one a line; - is standard input")
       ->type_name("LIST")
       ->allow_extra_args(false);
-}
-
-inline void add_json(CLI::App& command, std::string& path) {
-  command.add_option("--json", path, "Write the result as JSON; with -, to standard output alone")
-      ->type_name("OUT");
-}
-
-inline void add_threads(CLI::App& command, int& threads) {
-  command
-      .add_option("--threads", threads,
-                  "Host threads of each rank (default: OMP_NUM_THREADS, or its share of the cores)")
-      ->check(CLI::Range(1, 4096).description(""))
-      ->type_name("N");
 }
 
 inline void require_files(FileArguments const& files) {

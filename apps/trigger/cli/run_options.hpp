@@ -5,17 +5,6 @@
 
 namespace locus::trigger::cli {
 
-constexpr char const* run_examples = R"help(Examples:
-  locus-trigger run menu.toml a.root b.root --json result.json
-  locus-trigger run menu.toml a.root --input-rate 30MHz --scan PT=10:50:9 --budget 100kHz --html report.html
-  locus-trigger run menu.toml @files.txt --output decisions.parquet
-  locus-trigger run menu.toml @files.txt --skim accepted.root --keep 'Muon_*' --keep run,event
-  locus-trigger run menu.toml @files.txt --skim-of ZMuMu z.parquet --drop 'Gen*'
-  mpirun -n 4 locus-trigger run menu.toml @files.txt --output decisions.root
-
-An output's extension gives its format: .parquet, .root, .arrow, .jsonl or .mdf. A .root file is an RNTuple,
-but a skim of a TTree is a TTree; .rntuple.root and .ttree.root choose.)help";
-
 inline void add_outputs(CLI::App& command, RunArguments& arguments) {
   std::vector<Skim>& skims = arguments.options.skims;
   auto const repeatable = [](CLI::Option* option, char const* type) {
@@ -78,7 +67,7 @@ inline void add_run(CLI::App& app, Communicator const& ranks) {
       ->type_name("N");
   add_study_options(command, arguments->options.studies);
   add_outputs(command, *arguments);
-  command.footer(run_examples);
+  command.footer(examples::run);
   command.callback([=] {
     require_files(arguments->files);
     if (arguments->options.skims.empty() && !(arguments->keep.empty() && arguments->drop.empty()))

@@ -18,9 +18,7 @@ inline void add_merge(CLI::App& app) {
   command.add_option("--output", arguments->output, "Join decision files, or skims, into this one")
       ->type_name("FILE")
       ->excludes("--json", "--html", "--input-rate");
-  command.footer(
-      "Examples:\n  locus-trigger merge job1.json job2.json --json all.json\n"
-      "  locus-trigger merge job*.parquet --output all.parquet");
+  command.footer(examples::merge);
   command.callback([=] { merge_command(*arguments); });
 }
 
@@ -33,7 +31,7 @@ inline void add_report(CLI::App& app) {
       ->type_name("");
   add_report_options(command, arguments->report);
   add_input_rate(command, arguments->input_rate);
-  command.footer("Example:\n  locus-trigger report result.json --html report.html --input-rate 30MHz");
+  command.footer(examples::report);
   command.callback([=] { merge_command(*arguments); });
 }
 
@@ -58,9 +56,7 @@ inline void add_compare(CLI::App& app) {
   add_input_rate(command, arguments->options.input_rate);
   add_json(command, arguments->json);
   add_threads(command, arguments->threads);
-  command.footer(
-      "Examples:\n  locus-trigger compare old.toml new.toml events.root\n"
-      "  locus-trigger compare menu.toml menu.toml events.root --set MUON_PT=26");
+  command.footer(examples::compare);
   command.callback([=] {
     require_files(arguments->files);
     compare_command(*arguments);
@@ -86,7 +82,7 @@ inline void add_explain(CLI::App& app) {
       ->capture_default_str()
       ->type_name("N");
   add_json(command, arguments->json);
-  command.footer("Example:\n  locus-trigger explain menu.toml events.root --event 273158:1042 --line ZMuMu");
+  command.footer(examples::explain);
   command.callback([=] {
     require_files(arguments->files);
     explain_command(*arguments);
