@@ -10,7 +10,7 @@ constexpr char const* position_column = "position";
 /// For each line, the name of its column: one that every format and the menu language allow.
 std::vector<std::string> line_columns(MenuDefinition const& menu);
 
-/// What the menu decided for each event, laid out as docs/trigger.md says.
+/// What the menu decided for each event, as in docs/trigger-outputs.md.
 class DecisionFile final : public TableOutput {
  public:
   explicit DecisionFile(OutputContext const& context);
