@@ -3,7 +3,8 @@
 
 #include "menu/identity.hpp"
 #include "menu/syntax.hpp"
-#include "trigger/language/evaluate.hpp"
+#include "trigger/language/field_cases.hpp"
+#include "trigger/language/one_event.hpp"
 
 #include <locus/trigger/memory_events.hpp>
 
@@ -20,73 +21,6 @@ namespace locus::trigger::test {
 namespace {
 
 using Names = std::vector<std::string>;
-
-// P is stored as pt, eta, phi and mass, and Q as px, py, pz and energy; E has only an energy.
-Input one_event() {
-  MemoryEvents events(1, "events");
-  std::vector<std::pair<char const*, Floats>> const lists = {
-      {"P_pt", {3, 5}}, {"P_eta", {0, 0}}, {"P_phi", {0, M_PI}}, {"P_mass", {4, 12}}, {"Q_px", {3}},
-      {"Q_py", {0}},    {"Q_pz", {4}},     {"Q_energy", {13}},   {"E_energy", {5}}};
-  for (auto const& [name, values] : lists)
-    events.add(name, values, std::vector<std::size_t>{0, values.size()});
-  return events.add("MET_pt", Floats{2}).add("MET_phi", Floats{0}).add("run", Ints{7}).finish();
-}
-
-std::string field(std::string const& owner, std::string const& name, std::string const& value) {
-  return "[[field]]\nname = '" + name + "'\nfor = 'o in " + owner + "'\nvalue = '" + value + "'\n";
-}
-
-std::string line(std::string const& name, std::string const& when) {
-  return "[[line]]\nname = '''" + name + "'''\nwhen = '''" + when + " '''\n";
-}
-
-void expect_values(std::string const& menu, std::vector<std::pair<std::string, double>> const& cases) {
-  for (auto const& [expression, expected] : cases)
-    EXPECT_NEAR(evaluate(menu_of(menu), {expression}, {one_event()}).floats[0][0], expected, 1e-9)
-        << menu << expression;
-}
-
-TEST(Fields, CarryIntoThoseComputedFromThem) {
-  expect_values(
-      field("P", "raw", "o.pt") + field("P", "pt", "o.pt + max(p.pt for p in P) - 1") +
-          field("P", "gain", "o.pt - o.raw"),
-      {{"P[0].px", 7},
-       {"P[0].raw", 3},
-       {"P[1].gain", 4},
-       {"P[1].energy", 15},
-       {"pt(P[0], P[1])", 2},
-       {"max(mass(a, b) for a, b in combinations(P, 2))", std::sqrt(std::pow(15 + std::sqrt(65), 2) - 4)}});
-  expect_values(field("Q", "pt", "7 * o.pt"),
-                {{"Q[0].px", 21}, {"Q[0].pz", 28}, {"Q[0].mass", 12}, {"Q[0].energy", 37}});
-  expect_values(
-      field("Q", "px", "2 * o.px") + field("Q", "pz", "2 * o.pz") + field("Q", "energy", "2 * o.energy"),
-      {{"Q[0].pt", 6}, {"Q[0].eta", std::asinh(4.0 / 3)}, {"Q[0].mass", 24}});
-  expect_values(
-      field("E", "mass", "0") + field("E", "px", "3") + field("E", "py", "0") + field("E", "pz", "0"),
-      {{"E[0].energy", 3}});
-  expect_values(field("E", "pt", "3") + field("E", "eta", "0") + field("E", "phi", "0"),
-                {{"E[0].energy", 5}, {"E[0].mass", 4}});
-  expect_values(field("MET", "pt", "o.pt + 1"),
-                {{"MET.px", 3}, {"MET_pt", 2}, {"mt(MET, P[1])", std::sqrt(60)}});
-}
-
-TEST(Fields, PassToObjectsAndMergesAndMayBeUndefined) {
-  std::string const menu = "[[object]]\nname = 'Hard'\nfor = 'p in P'\ncut = 'p.pt > 8'\n" +
-                           field("P", "pt", "2 * o.pt") + field("Hard", "mass", "0") +
-                           field("P", "next", "P[o.index + 1].pt") + field("Q", "next", "1");
-  expect_values(menu, {{"len(Hard)", 1},
-                       {"Hard[0].energy", 10},
-                       {"P[1].mass", 12},
-                       {"P[0].next", 10},
-                       {"defined(P[1].next)", 0},
-                       {"defined(P[1]) - defined(P[2])", 1},
-                       {"sum(o.energy for o in merge(Hard, Q))", 23},
-                       {"sum(o.next for o in merge(P, Q) if defined(o.next))", 11},
-                       {"merge(Q, Hard)[1].origin_index", 1}});
-  expect_values("[[object]]\nname = 'P'\nfor = 'p in P'\n" + field("P", "pt", "2 * o.pt"), {{"P[0].pt", 6}});
-  expect_values(field("P", "pt", "1 // o.index"),
-                {{"defined(mass(P[0], P[1]))", 0}, {"defined(P[1].px)", 1}});
-}
 
 TEST(Definitions, TakeNumbersObjectsAndCollectionsAndSeeNoCallersVariable) {
   expect_values(R"x([definitions]

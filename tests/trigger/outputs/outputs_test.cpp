@@ -1,87 +1,22 @@
 // What decision files and skims hold, on any threads, batches and ranks.
 
-#include "trigger/outputs/run_test.hpp"
+#include "trigger/outputs/ordering_cases.hpp"
+#include "trigger/outputs/sample.hpp"
 
 #include "output/event_table.hpp"
-#include "output/ordered_blocks.hpp"
-#include "run/shares.hpp"
 
 #include <locus/trigger/memory_events.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <future>
 #include <numeric>
-#include <random>
-#include <set>
 
 namespace locus::test {
 namespace {
 
 using namespace trigger;
 using Outputs = RunTest;
-
-Menu const& menu() {
-  static Menu const menu = Menu::from_text(R"toml(
-[input]
-weight = "MET_phi"
-[[line]]
-name = "Muon"
-for = "m in Muon"
-cut = "m.pt > 24"
-maximize = "m.pt"
-[[line]]
-name = "Z → μμ"
-for = "a, b in combinations(Muon, 2)"
-cut = "70 < mass(a, b) < 110"
-minimize = "abs(mass(a, b) - 91)"
-[[line]]
-name = "Z/ee"
-for = "a, b, c, d in combinations(Jet, 4)"
-cut = "d.pt > 25"
-[[line]]
-name = "Z_ee"
-when = "event % 1500 == 7"
-[[stream]]
-name = "Rare"
-lines = ["Z → μμ", "Z_ee"]
-)toml");
-  return menu;
-}
-
-Input generated(std::int64_t events, std::uint64_t seed) {
-  return {"events " + std::to_string(seed), generate_events_in_memory({events, seed, "", 1, {}})};
-}
-
-std::vector<Input> const& inputs() {
-  static std::vector<Input> const inputs{generated(1700, 1), generated(0, 2), generated(1501, 3)};
-  return inputs;
-}
-
-Table all_events() {
-  Table all;
-  for (Input const& input : inputs())
-    for (auto const& [name, rows] : read_table(*input.file, all_columns(*input.file)))
-      all[name].insert(all[name].end(), rows.begin(), rows.end());
-  return all;
-}
-
-Result const& reference() {
-  static Result const result = run(menu(), inputs(), {true});
-  return result;
-}
-
-/// The rows of the events that pass one of `lines`.
-Table chosen(Table const& table, std::vector<int> const& lines) {
-  std::set<std::int64_t> positions;
-  for (int const line : lines)
-    for (BestCandidate const& row : reference().lines[line].best) positions.insert(row.position);
-  Table kept;
-  for (auto const& [name, rows] : table)
-    for (std::int64_t const position : positions) kept[name].push_back(rows[position]);
-  return kept;
-}
 
 /// With -1 for a score that is NaN, which would equal nothing.
 Table read_decisions(std::string const& path) {
@@ -309,42 +244,6 @@ TEST_F(Outputs, LargeEventsFillSeveralRowGroupsAndClusters) {
                   .find_first_not_of('\14'),
               std::string::npos);
     EXPECT_EQ(batch.offsets[0].data<std::int32_t>()[3], 3 * length);
-  }
-}
-
-TEST(Shares, AreEvenAndLeaveNoGap) {
-  for (std::int64_t const events : {0, 2, 1700, 100'003}) {
-    auto const shares = world().gathered(share_of_events({MemoryEvents(events).finish()}, world()));
-    std::int64_t next = 0;
-    for (auto const [begin, end] : shares) {
-      EXPECT_EQ(std::exchange(next, end), begin);
-      EXPECT_LE(std::abs((end - begin) * world().size() - events), events / 25 + world().size());
-    }
-    EXPECT_EQ(next, events);
-  }
-}
-
-TEST(OrderedBlocks, GivesShuffledBlocksInOrderWithLittleMemory) {
-  std::mt19937 random(1);
-  for (bool const is_taken_meanwhile : {false, true}) {
-    std::vector<std::string> texts(500);
-    for (int i = 0; i < 500; ++i)
-      texts[i].assign(i % 3 == 0 ? random() % 300 : random() % 2 * 40, static_cast<char>(i));
-    std::vector<std::int64_t> order(texts.size());
-    std::iota(order.begin(), order.end(), 0);
-    for (auto first = order.begin(); first != order.end(); first += 50)
-      std::shuffle(first, first + 50, random);
-
-    OrderedBlocks blocks(10, is_taken_meanwhile, 200);
-    auto taken = std::async(is_taken_meanwhile ? std::launch::async : std::launch::deferred, [&] {
-      std::string all;
-      for (std::string block; !(block = blocks.take()).empty();) all += block;
-      return all;
-    });
-    for (std::int64_t const i : order) blocks.put({10 + 2 * i, 12 + 2 * i}, texts[i]);
-    blocks.append("end");
-    blocks.close();
-    EXPECT_EQ(taken.get(), std::accumulate(texts.begin(), texts.end(), std::string()) + "end");
   }
 }
 
