@@ -102,9 +102,14 @@ TEST(Slices, EachHasTheExtremaOfItsOwnSites) {
     with_strided_layouts(global, [&](auto const& field) {
       for (int axis = 0; axis < 3; ++axis) {
         auto const found = minmaxloc_per_slice(Space(), field, axis, even, skip_nan);
-        for (std::int64_t at = 0; at < global.lattice.extent(axis); ++at)
+        auto const lowest = minloc_per_slice(Space(), field, axis, even, skip_nan);
+        auto const highest = maxloc_per_slice(Space(), field, axis, even, skip_nan);
+        for (std::int64_t at = 0; at < global.lattice.extent(axis); ++at) {
           EXPECT_EQ(answers(found.at(at)),
                     global.extremes(global.whole().slab(axis, at, 1), even, all, skip_nan));
+          EXPECT_EQ(describe(lowest.at(at)), describe(found.at(at).min));
+          EXPECT_EQ(describe(highest.at(at)), describe(found.at(at).max));
+        }
       }
       EXPECT_NE(
           error_of([&] { minmaxloc_per_slice(Space(), field, 3, even, skip_nan); }).find("has no axis 3"),
@@ -127,6 +132,23 @@ bool is_peak(GlobalField const& global, Site const& site, int reach, NanRule rul
       return false;
   }
   return rule != skip_nan || !std::isnan(own);
+}
+
+TEST(Peaks, LocalMinimaAreTheMaximaOfTheNegatedField) {
+  for_each_global_field([](GlobalField const& global) {
+    GlobalField negated = global;
+    for (double& value : negated.values) value = -value;
+    std::vector<std::int64_t> maxima, minima;
+    with_strided_layouts(global, [&](auto const& field) {
+      for (auto const& peak : local_maxima(Space(), field, 5, Around::cube, skip_nan))
+        maxima.push_back(peak.index);
+    });
+    with_strided_layouts(negated, [&](auto const& field) {
+      for (auto const& pit : local_minima(Space(), field, 5, Around::cube, skip_nan))
+        minima.push_back(pit.index);
+    });
+    EXPECT_EQ(minima, maxima);
+  });
 }
 
 TEST(Peaks, AreThoseOfTheWholeField) {
