@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
-#include "report/printable.hpp"
 
+#include <locus/app/printable.hpp>
 #include <locus/trigger/run.hpp>
 
 #include <fmt/format.h>
@@ -17,7 +17,7 @@ void print_names(std::vector<std::string> const& names) {
   for (std::string const& name : names) {
     if (!line.empty() && line.size() + name.size() > width)
       std::cout << ' ' << std::exchange(line, {}) << '\n';
-    line += ' ' + printable(name);
+    line += ' ' + app::printable(name);
   }
   if (!line.empty()) std::cout << ' ' << line << '\n';
 }

@@ -1,8 +1,8 @@
 #include "cli/commands.hpp"
 #include "io/values.hpp"
 #include "program/backend.hpp"
-#include "report/printable.hpp"
 
+#include <locus/app/printable.hpp>
 #include <locus/trigger/event_file.hpp>
 
 #include <fmt/format.h>
@@ -37,16 +37,16 @@ std::string build_description() {
 
 void describe_command(std::string const& path, std::string const& tree) {
   auto const file = open_event_file(path, tree);
-  std::cout << fmt::format("{}: {}, {} events, {} branches\n", path, printable(file->format()),
+  std::cout << fmt::format("{}: {}, {} events, {} branches\n", path, app::printable(file->format()),
                            file->events(), file->schema().size());
   std::map<std::string, std::vector<Branch const*>> groups;
   for (Branch const& branch : file->schema()) groups[group_of(branch)].push_back(&branch);
   for (auto const& [heading, branches] : groups) {
     std::size_t width = 0;
     for (Branch const* branch : branches) width = std::max(width, branch->name.size());
-    std::cout << '\n' << printable(heading.substr(1)) << '\n';
+    std::cout << '\n' << app::printable(heading.substr(1)) << '\n';
     for (Branch const* branch : branches)
-      std::cout << fmt::format("  {:<{}}  {}\n", printable(branch->name), width, content_of(*branch));
+      std::cout << fmt::format("  {:<{}}  {}\n", app::printable(branch->name), width, content_of(*branch));
   }
 }
 

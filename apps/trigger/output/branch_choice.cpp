@@ -4,8 +4,8 @@
 #include "io/values.hpp"
 #include "menu/suggest.hpp"
 #include "output/event_table.hpp"
-#include "report/printable.hpp"
 
+#include <locus/app/printable.hpp>
 #include <locus/trigger/error.hpp>
 
 #include <fnmatch.h>
@@ -97,7 +97,7 @@ class Chooser {
     }
     if (choice.columns.schema.empty()) refuse("no branch is left to write");
     if (!choice.warning.empty())
-      choice.warning = skim_.path + ": leaves out what cannot be copied: " + printable(choice.warning);
+      choice.warning = skim_.path + ": leaves out what cannot be copied: " + app::printable(choice.warning);
     return choice;
   }
 
@@ -133,7 +133,7 @@ class Chooser {
   }
 
   [[noreturn]] void refuse(std::string const& cause) const {
-    throw Error(skim_.path + ": " + printable(cause));
+    throw Error(skim_.path + ": " + app::printable(cause));
   }
 
   bool is_wanted(std::string const& name) const {

@@ -1,7 +1,8 @@
 #include "report/figures.hpp"
 
 #include "menu/source.hpp"
-#include "report/printable.hpp"
+
+#include <locus/app/printable.hpp>
 
 #include <fmt/format.h>
 
@@ -66,7 +67,7 @@ void write_grid(Grid const& grid, std::ostream& out, std::size_t indent) {
     std::string line(indent, ' ');
     for (std::size_t i = 0; i < cells.size(); ++i) {
       std::string const padding(widths[i] - std::min(widths[i], width_of(cells[i])), ' ');
-      line += grid.is_text[i] ? printable(cells[i]) + padding : padding + printable(cells[i]);
+      line += grid.is_text[i] ? app::printable(cells[i]) + padding : padding + app::printable(cells[i]);
       line += "  ";
     }
     out << line.erase(line.find_last_not_of(' ') + 1) << '\n';

@@ -1,10 +1,10 @@
 // A comparison and an explanation, for a terminal.
 
+#include <locus/app/printable.hpp>
 #include <locus/trigger/compare.hpp>
 #include <locus/trigger/explain.hpp>
 
 #include "report/grids.hpp"
-#include "report/printable.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@ namespace {
 std::string description(MenuRecord const& menu) {
   std::string text = menu.name;
   for (auto const& [name, value] : menu.set) text += fmt::format(" {}={}", name, value);
-  return printable(text);
+  return app::printable(text);
 }
 
 Grid::Cells cells_of(std::string const& name, Change const& change, RateScale const& scale) {
@@ -72,21 +72,21 @@ void write_table(Comparison const& comparison, std::ostream& out) {
 
 void write_table(Explanation const& explanation, std::ostream& out) {
   out << fmt::format("Position {}: entry {} of {}", explanation.position, explanation.entry,
-                     printable(explanation.input));
+                     app::printable(explanation.input));
   if (explanation.run) out << ", run " << *explanation.run;
   if (explanation.lumi) out << ", luminosity block " << *explanation.lumi;
   if (explanation.event) out << ", event " << *explanation.event;
   out << '\n';
   for (LineExplanation const& line : explanation.lines) {
-    out << fmt::format("\n{} {} {}\n", line.is_object ? "Object" : "Line", printable(line.name),
-                       printable(one_line(line.verdict)));
+    out << fmt::format("\n{} {} {}\n", line.is_object ? "Object" : "Line", app::printable(line.name),
+                       app::printable(one_line(line.verdict)));
     if (!line.is_object) write_terms(line.terms, 2, out);
     for (CandidateExplanation const& candidate : line.candidates) {
       char const* const special = line.passes        ? ", and is the best"
                                   : candidate.passes ? ""
                                                      : ", and gets furthest";
-      out << fmt::format("  {}: {}{}\n", printable(candidate.objects), candidate.passes ? "passes" : "fails",
-                         candidate.stands_out ? special : "");
+      out << fmt::format("  {}: {}{}\n", app::printable(candidate.objects),
+                         candidate.passes ? "passes" : "fails", candidate.stands_out ? special : "");
       write_terms(candidate.terms, 4, out);
     }
   }

@@ -1,7 +1,8 @@
 #include <locus/trigger/report.hpp>
 
 #include "report/grids.hpp"
-#include "report/printable.hpp"
+
+#include <locus/app/printable.hpp>
 
 #include <fmt/format.h>
 
@@ -12,7 +13,7 @@ namespace locus::trigger {
 namespace {
 
 void write_rows(LineResult const& line, std::ostream& out) {
-  if (!line.best.empty()) out << fmt::format("\nBest candidates of {}\n", printable(line.name));
+  if (!line.best.empty()) out << fmt::format("\nBest candidates of {}\n", app::printable(line.name));
   for (BestCandidate const& row : line.best) {
     out << fmt::format("  event {}", row.position);
     if (line.objects > 0) out << fmt::format(": [{}]", fmt::join(row.index, row.index + line.objects, ", "));
@@ -21,7 +22,7 @@ void write_rows(LineResult const& line, std::ostream& out) {
 }
 
 void write_section(std::string const& title, Grid const& grid, std::ostream& out) {
-  out << '\n' << printable(title) << '\n';
+  out << '\n' << app::printable(title) << '\n';
   write_grid(grid, out, 2);
 }
 

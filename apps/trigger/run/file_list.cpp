@@ -1,7 +1,6 @@
+#include <locus/app/printable.hpp>
 #include <locus/trigger/error.hpp>
 #include <locus/trigger/run.hpp>
-
-#include "report/printable.hpp"
 
 #include <sys/stat.h>
 
@@ -45,7 +44,7 @@ void require_file(std::string const& path, std::string const& list, int line) {
   struct stat status {};
   if (::stat(path.c_str(), &status) == 0) return;
   std::string const cause = std::strerror(errno);
-  throw Error(list + ':' + std::to_string(line) + ": " + printable(path.substr(0, 1000)) + ": " + cause);
+  throw Error(list + ':' + std::to_string(line) + ": " + app::printable(path.substr(0, 1000)) + ": " + cause);
 }
 
 }  // namespace

@@ -2,7 +2,8 @@
 
 #include "report/figures.hpp"
 #include "report/json_text.hpp"
-#include "report/printable.hpp"
+
+#include <locus/app/printable.hpp>
 
 #include <string>
 #include <vector>
@@ -19,7 +20,7 @@ inline std::string escaped(std::string const& text) {
       case '>': safe += "&gt;"; break;
       case '"': safe += "&quot;"; break;
       case '\'': safe += "&#39;"; break;
-      default: safe += c == '\n' || c == '\t' ? std::string(1, c) : printable(std::string(1, c));
+      default: safe += c == '\n' || c == '\t' ? std::string(1, c) : app::printable(std::string(1, c));
     }
   }
   return safe;
