@@ -3,8 +3,8 @@
 // Where an array or a field is extreme.
 //
 //   auto answer = locus::minloc(space, values, options...);   // waits for the work on `space`, and no other
-//   locus::minloc(space, values, result, options...);         // writes the answer to a rank-0 View, and does
-//   not wait
+//
+//   locus::minloc(space, values, result, options...);         // fills a rank-0 View, and does not wait
 //
 // values                        answer               options, in any order
 // an array                      Extremum<T>          skip_nan
@@ -15,9 +15,9 @@
 // type; long double on the host only.
 //
 // The answer is the same on every backend, thread count and layout:
-// - Ties, -0.0 against +0.0 included, go to the lowest index, and the value is that element's. A site's index
-// is
-//   lexicographic in its coordinates, the first fastest.
+// - Ties, -0.0 against +0.0 included, go to the lowest index, and the value is that element's.
+// - A site's index is lexicographic in its coordinates, the first fastest, whatever the order of the sites
+//   in memory.
 // - The first NaN is both the minimum and the maximum; `skip_nan` ignores NaN instead.
 // - If there is nothing to find, `found()` is false and `index` is -1.
 // - Parity is that of the sum of the global coordinates: the View's indices plus the origin.

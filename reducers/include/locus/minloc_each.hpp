@@ -2,9 +2,9 @@
 
 // `minloc`, `maxloc` or `minmaxloc` of several arrays or fields in one launch.
 //
-//   auto answers = locus::minloc_each(space, list, options...);   // a std::vector; waits for the work on
-//   `space` locus::minloc_each(space, list, results, options...);         // fills a rank-1 View, and does
-//   not wait
+//   auto answers = locus::minloc_each(space, list, options...);   // a std::vector; waits for `space`
+//
+//   locus::minloc_each(space, list, results, options...);         // fills a rank-1 View, and does not wait
 //
 // `list` is a `std::vector`, `std::array` or C array of arrays, Views or fields, whose sizes may differ.
 // Answers and options are those of `minloc`. One launch takes up to 32 arrays or 16 fields, and a longer list

@@ -2,9 +2,9 @@
 
 // The k largest or smallest elements of an array, and where they are.
 //
-//   auto peaks = locus::top_k(space, values, k);   // a std::vector<Extremum<T>>; waits for the work on
-//   `space` locus::top_k(space, values, results);          // fills a rank-1 View of Extremum<T>, and does
-//   not wait
+//   auto peaks = locus::top_k(space, values, k);   // a std::vector<Extremum<T>>; waits for `space`
+//
+//   locus::top_k(space, values, results);          // fills a rank-1 View of Extremum<T>, and does not wait
 //
 // The best comes first, in the order of `maxloc` and `minloc`: NaN before any number, unless `skip_nan` is
 // given as a last argument, and ties by lowest index. If fewer than k elements count, the vector is shorter,

@@ -5,9 +5,9 @@
 // Memory is fast only if all lanes read it side by side, in aligned blocks. So a batch goes one of three
 // ways:
 // - A short batch is copied to shared memory, where each owner reads its segment.
-// - If many segments are of middling length, the lanes stream through the batch and leave a state per block
-// in
-//   shared memory. An owner takes in the states of its blocks, and reads only the ragged ends itself.
+// - If many segments are of middling length, the lanes stream through the batch and leave a state per
+//   block in shared memory. An owner takes in the states of its blocks, and reads only the ragged ends
+//   itself.
 // - Otherwise the lanes read the blocks of one segment after another.
 //
 // A scanner has, for the `State` of some elements of a segment,

@@ -6,9 +6,9 @@
 //   monoid                                            see `SelfJoining`;
 //   Result                                            what is stored for a segment;
 //   State, with_scanner(function)                     for a GPU: see batch.hpp;
-//   of_piece(array, piece), of_whole(array, piece)    for a CPU thread: the partial of a piece, and sooner
-//   the
-//                                                     `Result` of a whole segment. Neither is empty;
+//   of_piece(array, piece), of_whole(array, piece)    for a CPU thread: the partial of a piece, and
+//                                                     sooner the `Result` of a whole segment. Neither is
+//                                                     empty;
 //   finish(partial, array, piece)                     the `Result` of the piece's whole segment.
 
 #include <locus/core/gpu_memory.hpp>

@@ -6,13 +6,13 @@
 //   Value, Total           the type of the elements, and that of the result, which has `join`;
 //   Answer                 what `store_answer` rounds a total to, or void;
 //   Accumulator<W, R>      `add(group, total, count, tile)` for `count` elements `tile(lane, row)`, padded
-//   with
-//                          zeros, and `flush(group, total)`;
+//                          with zeros, and `flush(group, total)`;
 //   sums(total)            the `summed_words` words of a total that join by addition and start at zero;
 //   Scan, scan(total)      the small rest, which has `join`, or an empty type. It is fed by `scan_rows` on a
 //                          GPU and by `scan_chunk` on a CPU;
-//   gpu_rows, teams_per_core   the elements per lane in a GPU's tile, and the teams that fit a
-//   multiprocessor.
+//   gpu_rows               the elements per lane in a GPU's tile;
+//   teams_per_core         the teams that fit a multiprocessor, and so how many a launch has for each of
+//                          them.
 
 #include <locus/launch/kernel_array.hpp>
 #include <locus/launch/mailbox.hpp>

@@ -28,7 +28,7 @@ class EventWriter {
 };
 
 struct WriteOptions {
-  /// UTF-8 text that says how the file was made; docs/trigger.md says where each format keeps it.
+  /// UTF-8 text that says how the file was made; docs/trigger-outputs.md says where each format keeps it.
   std::string record{};
   /// How many threads may compress at once. The file is the same for any number.
   int threads = 1;

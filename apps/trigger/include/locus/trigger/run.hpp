@@ -32,7 +32,7 @@ struct RunOptions {
   std::function<void(std::int64_t, std::int64_t)> progress{};
   StudyOptions studies{};
 
-  /// Files for each event's decisions and best candidates; docs/trigger.md has their layout.
+  /// Files for each event's decisions and best candidates; docs/trigger-outputs.md has their layout.
   std::vector<std::string> outputs{};
   /// Leaves out of those the events that pass no line.
   bool accepted_only = false;
