@@ -4,6 +4,7 @@
 #include <locus/app/output_file.hpp>
 #include <locus/app/printable.hpp>
 #include <locus/app/progress.hpp>
+#include <locus/app/standard_output.hpp>
 
 #include <cmath>
 #include <filesystem>
@@ -18,8 +19,6 @@ namespace {
 
 constexpr std::string_view name_marker = "{}";
 
-bool is_standard_output(std::string const& path) { return path == "-" || path == "/dev/stdout"; }
-
 /// Rank 0's output file. `--json cfg.*`, with the output's name forgotten, must not cost a configuration,
 /// even a damaged one: so an existing file is replaced only if it is empty or starts like the output.
 class Output {
@@ -29,7 +28,7 @@ class Output {
     ranks.together([&] {
       if (ranks.rank() != 0) return;
       std::error_code absent;
-      if (!is_standard_output(path) && std::filesystem::is_regular_file(path, absent) &&
+      if (!app::is_standard_output(path) && std::filesystem::is_regular_file(path, absent) &&
           !starts_with(path, start)) {
         throw app::Error(
             fmt::format("{}: exists and is not a {} file, so it is not replaced; give the output a name "
@@ -68,7 +67,7 @@ std::string picture_path(std::string pattern, FileReport const& file) {
 void refuse_clashing_outputs(CheckArguments const& arguments, std::vector<FileReport> const& files) {
   if (arguments.picture.empty()) return;
   auto const plain = [](std::string const& path) {
-    return is_standard_output(path) ? "-" : std::filesystem::absolute(path).lexically_normal().string();
+    return app::is_standard_output(path) ? "-" : std::filesystem::absolute(path).lexically_normal().string();
   };
   std::set<std::string> paths;
   if (!arguments.json.empty()) paths.insert(plain(arguments.json));
@@ -156,7 +155,7 @@ Outcome check_command(CheckArguments const& arguments, Communicator const& ranks
   for (std::string const& path : arguments.files) files.emplace_back().path = path;
   ranks.together([&] { refuse_clashing_outputs(arguments, files); });
   std::optional<Output> json_file;
-  if (!arguments.json.empty() && !is_standard_output(arguments.json))
+  if (!arguments.json.empty() && !app::is_standard_output(arguments.json))
     json_file.emplace(arguments.json, "JSON", "{", ranks);
 
   check_files(files, arguments, ranks);
@@ -175,9 +174,9 @@ Outcome check_command(CheckArguments const& arguments, Communicator const& ranks
   Ensemble const ensemble = mark_outliers(files);
   auto const json = [&] { return is_single ? file_json(files.front()) : ensemble_json(files, ensemble); };
   if (json_file) json_file->write(json);
-  if (is_standard_output(arguments.json)) {
+  if (app::is_standard_output(arguments.json)) {
     outcome.out = json();
-  } else if (!is_standard_output(arguments.picture)) {
+  } else if (!app::is_standard_output(arguments.picture)) {
     outcome.out = is_single ? file_table(files.front()) : ensemble_table(files, ensemble);
   }
   return outcome;

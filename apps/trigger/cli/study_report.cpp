@@ -2,6 +2,7 @@
 
 #include "output/clashes.hpp"
 
+#include <locus/app/standard_output.hpp>
 #include <locus/trigger/error.hpp>
 #include <locus/trigger/report.hpp>
 
@@ -13,8 +14,6 @@ namespace locus::trigger::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_standard_output(std::string const& path) { return path == "-" || path == "/dev/stdout"; }
 
 bool is_file_with(std::string const& path, std::set<fs::path> const& extensions) {
   std::error_code absent;
@@ -39,7 +38,7 @@ Report::Report(ReportArguments arguments, std::vector<std::string> const& read)
       throw Error(path + ": would replace a menu or a file of events; give it a name such as result.json");
   if (is_file_with(arguments_.html, {".json"}))
     throw Error(arguments_.html + ": would replace a result; give the report a name such as report.html");
-  if (is_standard_output(arguments_.json) && is_standard_output(arguments_.html))
+  if (app::is_standard_output(arguments_.json) && app::is_standard_output(arguments_.html))
     throw Error("--json and --html cannot both go to standard output");
   if (!arguments_.json.empty()) json_.emplace(arguments_.json);
   if (!arguments_.html.empty()) html_.emplace(arguments_.html);
@@ -58,7 +57,7 @@ void Report::commit() {
 }
 
 bool Report::takes_standard_output() const {
-  return is_standard_output(arguments_.json) || is_standard_output(arguments_.html);
+  return app::is_standard_output(arguments_.json) || app::is_standard_output(arguments_.html);
 }
 
 void Report::print(Result const& result) const {

@@ -5,11 +5,12 @@
 
 #include <algorithm>
 #include <set>
+#include <type_traits>
 
 namespace locus::trigger {
 namespace {
 
-constexpr int most_objects = 4;
+constexpr int most_objects = std::extent_v<decltype(Pass::index)>;
 
 /// With one `_` for each run of other characters than ASCII's letters, digits and `_`.
 std::string plain(std::string const& name) {
