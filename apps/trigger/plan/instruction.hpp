@@ -136,9 +136,10 @@ struct Instruction {
 
 /// Registers are as long as one of rows, and wider values take several in a row.
 constexpr int width_of(Origin kind) {
-  return kind == Origin::vectors ? sizeof(FourVector) / sizeof(Row)
-         : kind == Origin::words ? sizeof(Word) / sizeof(Row)
-                                 : 1;
+  std::size_t const bytes = kind == Origin::vectors ? sizeof(FourVector)
+                            : kind == Origin::words ? sizeof(Word)
+                                                    : sizeof(Row);
+  return static_cast<int>(bytes / sizeof(Row));
 }
 
 /// The first registers belong to no column: an instruction may put four operands' words there, and rows.

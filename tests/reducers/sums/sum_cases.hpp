@@ -46,6 +46,27 @@ TEST(Sum, IsCorrectlyRoundedInAnyOrderAndOverAnyRange) {
   }
 }
 
+inline double sum_by_atomics(std::vector<double> const& values) {
+  Kokkos::View<ExactSum> const total("total");
+  auto const terms = to_device(values);
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<Space>(0, terms.size()), KOKKOS_LAMBDA(std::int64_t i) {
+        total().add_atomically(terms(i), [](std::int64_t& word, std::int64_t amount) {
+          return Kokkos::atomic_fetch_add(&word, amount);
+        });
+      });
+  return to_host(total).value();
+}
+
+TEST(Sum, MayBeAddedToByManyThreadsAtOnce) {
+  std::mt19937_64 random(3);
+  for (int const range : {0, 30, 900}) {
+    std::vector<double> const values = random_doubles(20'000, -range, range, random);
+    EXPECT_EQ(sum_by_atomics(values), reference_sum(values)) << range;
+  }
+  EXPECT_EQ(sum_by_atomics({1, -HUGE_VAL, 2}), -HUGE_VAL);
+}
+
 TEST(Sum, LosesNoBitBesideHugeTerms) {
   std::mt19937_64 random(2);
   for (int const lowest : {-1074, -60, 900, 1023}) {
