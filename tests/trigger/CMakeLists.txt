@@ -26,7 +26,9 @@ if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
   target_compile_options(trigger_gpu_instructions PRIVATE $<TARGET_PROPERTY:locus_trigger,COMPILE_OPTIONS> -O1)
   set_target_properties(trigger_gpu_instructions PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   locus_add_test(test_trigger_as_gpu
-    SOURCES $<TARGET_OBJECTS:trigger_test_code> $<TARGET_OBJECTS:trigger_gpu_instructions> LIBRARIES trigger_harness locus::trigger)
+    SOURCES $<TARGET_OBJECTS:trigger_test_code> $<TARGET_OBJECTS:language_test_code>
+      $<TARGET_OBJECTS:trigger_gpu_instructions>
+    LIBRARIES trigger_harness locus::trigger)
 endif()
 
 add_test(NAME test_command_line

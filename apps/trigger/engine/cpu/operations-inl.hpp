@@ -51,10 +51,10 @@ HWY_INLINE auto is_moderate(V x) {
   return hn::AndNot(is_below(x, 1e-100), is_below(x, 1e100));
 }
 
-// So that 1 - cos(x) is never negative.
+// Highway's sine may miss its peak by a last place or two. 1 - cos(x) must be 0 at 0, and never negative.
 template <class V>
 HWY_INLINE V within_one(V x) {
-  return hn::Min(hn::Max(x, hn::Set(Floats(), -1)), hn::Set(Floats(), 1));
+  return hn::IfThenElse(is_below(x, 1 - 0x1p-52), x, hn::CopySignToAbs(hn::Set(Floats(), 1), x));
 }
 
 constexpr bool has_vector_form(Op op) {
