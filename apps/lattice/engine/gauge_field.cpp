@@ -7,6 +7,7 @@
 #include <exception>
 #include <vector>
 
+#include "engine/instructions.hpp"
 #include "engine/loader.hpp"
 #include "engine/tiles.hpp"
 #include "engine/totals.hpp"
@@ -16,8 +17,8 @@ namespace {
 
 using Space = Kokkos::DefaultExecutionSpace;
 using Memory = Space::memory_space;
-using Layout = std::conditional_t<is_host_space<Space>, RowLayout, BlockLayout>;
-using Line = Matrix<Layout::Real>;
+using BaselineLayout = std::conditional_t<is_host_space<Space>, BaselineRows, BlockLayout>;
+using BestLayout = std::conditional_t<is_host_space<Space> && LOCUS_X86, WideRows, BaselineLayout>;
 
 /// The reals of a time slice, by time.
 using SliceField = Field<double, 2>;
@@ -28,19 +29,19 @@ constexpr std::int64_t lines_per_batch = 4096;
 /// Counting the halo. It keeps coordinates, and positions on a GPU, within 32 bits.
 constexpr std::int64_t most_sites_per_rank = std::int64_t{1} << 30;
 
-SliceField make_slices(Lattice<4> const& lattice, Layout const& layout) {
+SliceField make_slices(Lattice<4> const& lattice, std::int64_t reals_per_slice) {
   Region<4> const& share = lattice.share();
-  Region<2> const own{{{0, share.origin[time_axis]}}, {{layout.reals_per_slice(), share.extents[time_axis]}}};
-  Lattice<2> const slices({{layout.reals_per_slice(), lattice.extent(time_axis)}}, lattice.ranks(), own);
+  Region<2> const own{{{0, share.origin[time_axis]}}, {{reals_per_slice, share.extents[time_axis]}}};
+  Lattice<2> const slices({{reals_per_slice, lattice.extent(time_axis)}}, lattice.ranks(), own);
   return {slices, {{0, 1}}, "locus::gauge::links"};
 }
 
-void receive_lines([[maybe_unused]] Communicator const& ranks, [[maybe_unused]] Line* lines,
+void receive_lines([[maybe_unused]] Communicator const& ranks, [[maybe_unused]] void* lines,
                    [[maybe_unused]] int bytes) {
   LOCUS_IF_MPI(MPI_Recv(lines, bytes, MPI_BYTE, ranks.rank() - 1, 0, ranks.native(), MPI_STATUS_IGNORE);)
 }
 
-void send_lines([[maybe_unused]] Communicator const& ranks, [[maybe_unused]] Line* lines,
+void send_lines([[maybe_unused]] Communicator const& ranks, [[maybe_unused]] void* lines,
                 [[maybe_unused]] int bytes) {
   LOCUS_IF_MPI(MPI_Send(lines, bytes, MPI_BYTE, ranks.rank() + 1, 0, ranks.native());)
 }
@@ -49,9 +50,19 @@ void send_lines([[maybe_unused]] Communicator const& ranks, [[maybe_unused]] Lin
 
 class GaugeField::State {
  public:
-  explicit State(Lattice<4> const& lattice)
+  virtual ~State() = default;
+  virtual Lattice<4> const& lattice() const = 0;
+  virtual Checksums load(Header const& header, ReadLinks const& read) = 0;
+  virtual Observables observe() const = 0;
+  virtual Sections sections(Spot const& through) const = 0;
+};
+
+template <class Layout>
+class GaugeField::StateIn final : public State {
+ public:
+  explicit StateIn(Lattice<4> const& lattice)
       : lattice_(lattice),
-        slices_(make_slices(lattice, Layout(lattice.extents()))),
+        slices_(make_slices(lattice, Layout(lattice.extents()).reals_per_slice())),
         links_{Layout(lattice.extents()), slices_.view().data() + slices_.view().extent(0)},
         numbers_(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("locus::gauge::site_arrays")),
                  site_array_count * share().volume()),
@@ -59,16 +70,18 @@ class GaugeField::State {
         lines_("locus::gauge::lines", lattice.ranks().size() > 1 ? lines_per_batch : 0),
         loader_(space_, lattice) {}
 
-  Lattice<4> const& lattice() const { return lattice_; }
+  static std::unique_ptr<State> make(Lattice<4> const& lattice) { return std::make_unique<StateIn>(lattice); }
 
-  Checksums load(Header const& header, ReadLinks const& read) {
+  Lattice<4> const& lattice() const override { return lattice_; }
+
+  Checksums load(Header const& header, ReadLinks const& read) override {
     JoinedChecksums own{header.format, {}};
     lattice_.ranks().together([&] { own.sums = loader_.load(header, read, links_); });
     slices_.exchange_halo(space_);
     return lattice_.ranks().joined(own).sums;
   }
 
-  Observables observe() const {
+  Observables observe() const override {
     Totals totals;
     close_polyakov_loops(totals);
     inspect_links(totals);
@@ -76,7 +89,7 @@ class GaugeField::State {
     return lattice_.ranks().joined(totals).observables(lattice_);
   }
 
-  Sections sections(Spot const& through) const {
+  Sections sections(Spot const& through) const override {
     auto const density = Kokkos::create_mirror_view_and_copy(
         Kokkos::HostSpace(), array(MeasureClovers<Layout>::density_array, share().volume()));
     Sections sections{lattice_.extents(), through, {}};
@@ -93,6 +106,8 @@ class GaugeField::State {
   }
 
  private:
+  using Line = Matrix<typename Layout::Real>;
+
   Region<4> const& share() const { return lattice_.share(); }
   std::int64_t slices() const { return lattice_.extent(time_axis); }
 
@@ -108,9 +123,10 @@ class GaugeField::State {
     return minmaxloc(space_, values, parity, origin(share().origin).on(lattice_));
   }
 
-  template <class Body>
-  void for_all_sites(std::string const& label, Body const& body) const {
-    TileLoop<Space, Layout::lanes, Body>(share().extents, body).run(label, space_);
+  template <class Kernel>
+  void for_all_sites(std::string const& label, Kernel const& kernel) const {
+    auto body = with_instructions(kernel);
+    TileLoop<Space, Layout::lanes, decltype(body)>(share().extents, body).run(label, space_);
   }
 
   /// The product runs from rank to rank in the order of time, so its rounding does not depend on the split.
@@ -125,8 +141,9 @@ class GaugeField::State {
       std::int64_t const count = std::min(batch, items - first);
       auto const bytes = static_cast<int>(count * sizeof(Line));
       if (!is_first) receive_lines(lattice_.ranks(), lines_.data(), bytes);
-      Kokkos::parallel_for("locus::gauge::polyakov", RangePolicy<Space>(space_, 0, count),
-                           ExtendLines<Layout>{links_, arrays_, slices(), lines_.data(), first});
+      Kokkos::parallel_for(
+          "locus::gauge::polyakov", RangePolicy<Space>(space_, 0, count),
+          with_instructions(ExtendLines<Layout>{links_, arrays_, slices(), lines_.data(), first}));
       space_.fence();
       if (!is_last) send_lines(lattice_.ranks(), lines_.data(), bytes);
     }
@@ -170,10 +187,12 @@ class GaugeField::State {
 
 GaugeField::GaugeField(Site const& dims, Communicator const& ranks) {
   Lattice<4> const lattice(dims, ranks, Site{{1, 1, 1, ranks.size()}});
+  bool const has_wide_rows = all_have_wide_rows(ranks);
   ranks.together([&] {
     std::int64_t const sites = lattice.share().grown({{0, 0, 0, 1}}).volume();
     try {
-      if (sites <= most_sites_per_rank) state_ = std::make_unique<State>(lattice);
+      if (sites <= most_sites_per_rank)
+        state_ = has_wide_rows ? StateIn<BestLayout>::make(lattice) : StateIn<BaselineLayout>::make(lattice);
     } catch (std::exception const&) {  // Kokkos's versions differ in what a failed allocation throws.
     }
     if (state_) return;

@@ -43,6 +43,8 @@ class GaugeField {
 
  private:
   class State;
+  template <class Layout>
+  class StateIn;
   std::unique_ptr<State> state_;
 };
 

@@ -46,13 +46,10 @@ struct SliceGrid {
 /// For a CPU. Each of a site's 72 reals has its own run along x, with a copy of the far end before and after
 /// it, so a vector of neighbouring sites is one load. Lanes beyond the run read the next one, and are thrown
 /// away.
+template <int vector_bytes>
 struct RowLayout : SliceGrid<std::int64_t> {
-#ifdef __AVX__
-  using Vector = detail::CpuVector<double, detail::wide_vector_bytes>;
-#else
-  using Vector = detail::CpuVector<double, detail::narrow_vector_bytes>;
-#endif
-  using Real = Vector::Values;
+  using Vector = detail::CpuVector<double, vector_bytes>;
+  using Real = typename Vector::Values;
   using Position = std::int64_t;
   static constexpr int lanes = Vector::lanes;
 

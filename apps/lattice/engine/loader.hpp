@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/gauge_field.hpp"
+#include "engine/instructions.hpp"
 #include "engine/kernels.hpp"
 
 namespace locus::gauge {
@@ -67,7 +68,8 @@ class Loader {
       char const* bytes = on_host ? as_read_[0].data() : on_device_.data();
       bool const may_look_up = !on_host || batch >= lattice_.index_stride(time_axis);
       DecodeLinks<Layout> const decode(links, lattice_, header, bytes, {first, first + batch}, may_look_up);
-      Kokkos::parallel_for("locus::gauge::decode", RangePolicy<Space>(space_, 0, decode.size()), decode);
+      Kokkos::parallel_for("locus::gauge::decode", RangePolicy<Space>(space_, 0, decode.size()),
+                           with_instructions(decode));
       if (on_host) space_.fence();
     }
     return sums;
