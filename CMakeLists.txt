@@ -22,14 +22,8 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-# Kokkos 3 matches only its own major version, so ask for none and check afterwards.
-find_package(Kokkos REQUIRED)
-if(Kokkos_VERSION VERSION_LESS 3.4)
-  message(FATAL_ERROR "locus needs Kokkos 3.4 or later, but ${Kokkos_DIR} holds ${Kokkos_VERSION}")
-endif()
-message(STATUS "locus: Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES})")
-
 include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Mpi.cmake)
 
@@ -45,3 +39,4 @@ if(LOCUS_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 include(cmake/Package.cmake)
+include(cmake/PkgConfig.cmake)

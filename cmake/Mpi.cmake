@@ -1,7 +1,9 @@
-# MPI, which is on when found, and tests that run on several ranks.
+# MPI, and tests that run on several ranks.
 
 set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI QUIET COMPONENTS CXX)
+locus_find_optional(MPI MPI COMPONENTS CXX)
+set(MPI_CXX_FOUND ${MPI_FOUND})
+set(locus_HAS_MPI "${MPI_FOUND}" CACHE INTERNAL "For a project that adds locus as a subdirectory")
 
 # For code that includes <locus/communicator.hpp>. It needs no Kokkos, and is empty without MPI.
 add_library(locus_mpi INTERFACE)

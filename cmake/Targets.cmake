@@ -1,5 +1,19 @@
 # How locus's own targets are compiled, linked and installed.
 
+# Shared libraries are found from the place of what needs them, so an installation can be moved.
+if(BUILD_SHARED_LIBS)
+  file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  list(APPEND CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/${libraries_from_programs})
+endif()
+
+# For add_library, where the library shares Kokkos with its callers. If it were shared and Kokkos static, a
+# program would hold two copies of Kokkos.
+get_target_property(kokkos_type Kokkos::kokkoscore TYPE)
+set(LOCUS_STATIC_IF_KOKKOS_IS "")
+if(kokkos_type STREQUAL STATIC_LIBRARY)
+  set(LOCUS_STATIC_IF_KOKKOS_IS STATIC)
+endif()
+
 # Warnings and processor flags. They stay private: a consumer chooses its own.
 function(locus_own_target target)
   target_compile_features(${target} PRIVATE cxx_std_17)
@@ -23,7 +37,8 @@ endfunction()
 function(locus_export target name)
   cmake_parse_arguments(given "" EXPORT "" EXPORT locusTargets ${ARGN})
   add_library(locus::${name} ALIAS ${target})
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   install(TARGETS ${target} EXPORT ${given_EXPORT})
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
     target_include_directories(${target} INTERFACE

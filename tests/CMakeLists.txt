@@ -46,7 +46,7 @@ if(LOCUS_BUILD_TRIGGER)
   locus_launcher(launcher 2)
   add_test(NAME test_install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
     -DFLAGS=${CMAKE_CXX_FLAGS} -DDATADIR=${CMAKE_INSTALL_DATADIR} "-DLAUNCHER=${launcher}"
-    "-DPLAIN=$<$<TARGET_EXISTS:locus::c>:from_c;from_pkg_config>$<$<TARGET_EXISTS:locus::fortran>:;from_fortran>"
+    "-DPLAIN=$<$<TARGET_EXISTS:locus::c>:c>$<$<TARGET_EXISTS:locus::fortran>:;fortran>"
     -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/test_install.cmake)
   set_tests_properties(test_install PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=1;${LOCUS_MPI_TEST_ENVIRONMENT}")
 endif()

@@ -3,30 +3,43 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(LIBDEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
 find_library(LIBDEFLATE_LIBRARY deflate REQUIRED)
-find_path(STB_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
-find_library(STB_LIBRARY stb REQUIRED)
+locus_find_optional(STB Stb)
 
 # Formats, reports and commands: all that includes no Kokkos. Headers are included as "<layer>/<name>.hpp".
 add_library(locus_gauge_host STATIC
   cli/check.cpp cli/generate.cpp
   formats/binary_headers.cpp formats/checksums.cpp formats/header.cpp formats/lime.cpp formats/nersc.cpp
   generate/made_up_field.cpp
-  report/canvas.cpp report/ensemble.cpp report/json.cpp report/picture.cpp report/table.cpp report/verdict.cpp)
+  report/ensemble.cpp report/json.cpp report/table.cpp report/verdict.cpp)
 locus_host_target(locus_gauge_host)
 target_compile_features(locus_gauge_host PRIVATE cxx_std_20)
 target_include_directories(locus_gauge_host PUBLIC . ${PROJECT_SOURCE_DIR}/core/include ${PROJECT_SOURCE_DIR}/reducers/include)
-target_include_directories(locus_gauge_host SYSTEM PRIVATE ${LIBDEFLATE_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+target_include_directories(locus_gauge_host SYSTEM PRIVATE ${LIBDEFLATE_INCLUDE_DIR})
 target_link_libraries(locus_gauge_host PUBLIC locus::app locus::mpi
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${LIBDEFLATE_LIBRARY} ${STB_LIBRARY})
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${LIBDEFLATE_LIBRARY})
 # Only two of these files see every link; the rest need only compile quickly.
 target_compile_options(locus_gauge_host PRIVATE -O1)
 set_source_files_properties(formats/checksums.cpp generate/made_up_field.cpp PROPERTIES COMPILE_OPTIONS -O3)
+# A seed must give the same field whether or not the build has fused multiply-adds.
+target_compile_options(locus_gauge_host PRIVATE -ffp-contract=off)
+
+if(Stb_FOUND)
+  target_sources(locus_gauge_host PRIVATE report/canvas.cpp report/picture.cpp)
+  target_include_directories(locus_gauge_host SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+  set_source_files_properties(report/canvas.cpp PROPERTIES COMPILE_DEFINITIONS STB_IMAGE_WRITE_IMPLEMENTATION)
+else()
+  target_sources(locus_gauge_host PRIVATE report/no_picture.cpp)
+  message(STATUS "locus: no stb, so locus-lattice draws no pictures")
+endif()
 
 add_library(locus_gauge OBJECT engine/gauge_field.cpp)
 locus_own_target(locus_gauge)
 target_link_libraries(locus_gauge PUBLIC locus_gauge_host locus::locus)
-# Fused multiply-adds double the speed, and give a CPU the bits of a GPU.
-target_compile_options(locus_gauge PRIVATE -fno-fast-math -ffp-contract=fast)
+# Fused multiply-adds double the speed, and give a CPU the bits of a GPU. GCC would pair the two parts of a
+# complex number in one vector, and then leave some products unfused.
+target_compile_options(locus_gauge PRIVATE -fno-fast-math -ffp-contract=fast -fno-tree-slp-vectorize)
+# What takes or returns a wide vector is inlined, so no calling convention is at stake.
+target_compile_options(locus_gauge PRIVATE -Wno-psabi)
 
 add_library(locus_gauge_cli OBJECT cli/main.cpp)
 locus_host_target(locus_gauge_cli)

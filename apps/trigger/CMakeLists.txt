@@ -44,7 +44,8 @@ foreach(folder lhcb menu output plan report run study)
   add_subdirectory(${folder})
 endforeach()
 
-locus_trigger_library(trigger engine/backend.cpp engine/selector.cpp $<TARGET_OBJECTS:locus_trigger_driver>)
+locus_trigger_library(trigger ${LOCUS_STATIC_IF_KOKKOS_IS}
+  engine/backend.cpp engine/selector.cpp $<TARGET_OBJECTS:locus_trigger_driver>)
 locus_own_target(locus_trigger)
 target_link_libraries(locus_trigger PUBLIC locus::trigger_host locus::trigger_io locus::locus)
 target_compile_definitions(locus_trigger PRIVATE LOCUS_TRIGGER_VECTOR_INSTRUCTIONS=true)

@@ -12,18 +12,6 @@ target_link_libraries(locus_c PRIVATE $<BUILD_INTERFACE:locus::locus>)
 # A squared norm must round alike on every backend.
 target_compile_options(locus_c PRIVATE -ffp-contract=off -fno-math-errno $<$<BOOL:${Kokkos_ENABLE_CUDA}>:--fmad=false>)
 target_link_options(locus_c PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-set_target_properties(locus_c PROPERTIES OUTPUT_NAME locus SOVERSION ${PROJECT_VERSION_MAJOR} VISIBILITY_INLINES_HIDDEN ON)
 locus_export(locus_c c EXPORT locusCTargets)
-
-# locus_install_pkg_config(NAME INCLUDE_FOLDER LINK_FLAGS). The file finds the installation from its own place.
-function(locus_install_pkg_config pc_name includes pc_links)
-  cmake_path(ABSOLUTE_PATH includes BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
-  file(RELATIVE_PATH pc_includes ${CMAKE_INSTALL_PREFIX} ${includes})
-  file(RELATIVE_PATH pc_libraries ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
-  file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
-  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/locus.pc.in ${pc_name}.pc @ONLY)
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${pc_name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-endfunction()
-
-locus_install_pkg_config(locus ${CMAKE_INSTALL_INCLUDEDIR} -llocus)
+set_target_properties(locus_c PROPERTIES OUTPUT_NAME locus SOVERSION ${PROJECT_VERSION_MAJOR} VISIBILITY_INLINES_HIDDEN ON)
 install(EXPORT locusCTargets NAMESPACE locus:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/locus)

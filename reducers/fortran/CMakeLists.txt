@@ -11,4 +11,3 @@ target_compile_options(locus_fortran PRIVATE
   $<$<Fortran_COMPILER_ID:GNU>:-std=f2018 -Wall $<$<BOOL:${LOCUS_WARNINGS_AS_ERRORS}>:-Werror>>)
 locus_export(locus_fortran fortran EXPORT locusCTargets)
 install(FILES locus.f90 ${CMAKE_CURRENT_BINARY_DIR}/modules/locus.mod DESTINATION ${module_folder})
-locus_install_pkg_config(locus-fortran ${module_folder} "-llocus_fortran -llocus")

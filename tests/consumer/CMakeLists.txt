@@ -1,8 +1,17 @@
-# A user's project, built against an installed locus. It says nothing of Kokkos.
+# A user's C++ project, on an installed locus or, given LOCUS_SOURCE, on its source. It says nothing of Kokkos.
 cmake_minimum_required(VERSION 3.21)
 project(locus_consumer CXX)
 
-find_package(locus 0.1 REQUIRED)
+if(LOCUS_SOURCE)
+  add_subdirectory(${LOCUS_SOURCE} locus EXCLUDE_FROM_ALL)
+else()
+  find_package(locus 0.1 REQUIRED)
+endif()
 
-add_executable(consumer ../../apps/examples/run_menu.cpp)
-target_link_libraries(consumer PRIVATE locus::locus locus::trigger)
+add_executable(find_extremes ../../apps/examples/find_extremes.cpp)
+target_link_libraries(find_extremes PRIVATE locus::locus)
+
+if(TARGET locus::trigger)
+  add_executable(run_menu ../../apps/examples/run_menu.cpp)
+  target_link_libraries(run_menu PRIVATE locus::trigger)
+endif()

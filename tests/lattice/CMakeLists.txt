@@ -6,6 +6,7 @@ target_include_directories(gauge_test_code PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(gauge_test_code SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(gauge_test_code PRIVATE locus_gauge_host GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_options(gauge_test_code PRIVATE -O0)
+set_source_files_properties(check_test.cpp PROPERTIES COMPILE_DEFINITIONS "STB_IMAGE_IMPLEMENTATION;STBI_ONLY_PNG")
 set_source_files_properties(direct_field.cpp PROPERTIES COMPILE_OPTIONS -O1)
 locus_add_test(gauge_test RANKS SOURCES $<TARGET_OBJECTS:gauge_test_code> LIBRARIES locus_gauge)
 

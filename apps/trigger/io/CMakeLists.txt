@@ -1,9 +1,10 @@
 find_package(Threads REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 find_path(LIBDEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
-find_library(LIBDEFLATE_LIBRARY deflate REQUIRED)
-find_package(ROOT 6.38 CONFIG QUIET COMPONENTS Tree ROOTNTuple)
-find_package(Parquet CONFIG QUIET)
+locus_find_optional(ROOT ROOT 6.38 CONFIG COMPONENTS Tree ROOTNTuple)
+locus_find_optional(ARROW Parquet CONFIG)
+# One that lies beside ROOT is the one that gets loaded.
+find_library(LOCUS_TRIGGER_DEFLATE deflate HINTS ${ROOT_LIBRARY_DIR} REQUIRED)
 
 locus_trigger_library(trigger_io
   batch.cpp batch_reader.cpp column_file.cpp open_event_file.cpp
@@ -14,8 +15,8 @@ locus_trigger_library(trigger_io
   mdf/record_builder.cpp
   output/event_writer.cpp)
 locus_host_target(locus_trigger_io)
-locus_link_hidden(locus_trigger_io fmt::fmt Threads::Threads)
-target_link_libraries(locus_trigger_io PRIVATE ${LIBDEFLATE_LIBRARY})
+locus_link_hidden(locus_trigger_io fmt::fmt)
+target_link_libraries(locus_trigger_io PRIVATE ${LOCUS_TRIGGER_DEFLATE} ${CMAKE_THREAD_LIBS_INIT})
 target_include_directories(locus_trigger_io PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
 target_include_directories(locus_trigger_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR} ${LIBDEFLATE_INCLUDE_DIR})
 target_compile_features(locus_trigger_io PRIVATE cxx_std_20)

@@ -1,30 +1,48 @@
-# A user's C and Fortran programs, built against an installed locus. No C++ compiler is enabled.
+# A user's C and Fortran programs, on an installed locus or, given LOCUS_SOURCE, on its source. The project
+# enables no C++ compiler.
 cmake_minimum_required(VERSION 3.21)
 project(locus_plain_consumer C)
 
-find_package(locus 0.1 REQUIRED COMPONENTS c OPTIONAL_COMPONENTS fortran)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(locus_pc REQUIRED IMPORTED_TARGET locus)
-
-add_executable(from_c lattice.c)
-target_link_libraries(from_c PRIVATE locus::c)
-add_executable(from_pkg_config lattice.c)
-target_link_libraries(from_pkg_config PRIVATE PkgConfig::locus_pc)
-set_target_properties(from_c from_pkg_config PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF
-  COMPILE_OPTIONS "-Wall;-Wextra;-Wpedantic;-Werror")
-
-if(locus_fortran_FOUND)
+option(WITH_FORTRAN "Also build the Fortran program" OFF)
+if(WITH_FORTRAN)
   enable_language(Fortran)
-  add_executable(from_fortran lattice.F90)
-  target_link_libraries(from_fortran PRIVATE locus::fortran)
+endif()
+
+if(LOCUS_SOURCE)
+  set(LOCUS_BUILD_C ON)
+  add_subdirectory(${LOCUS_SOURCE} locus EXCLUDE_FROM_ALL)
+else()
+  find_package(locus 0.1 REQUIRED COMPONENTS c)
+  find_package(PkgConfig REQUIRED)
 endif()
 
 if(locus_HAS_MPI)
-  find_package(MPI REQUIRED)
-  add_compile_definitions(WITH_MPI)
-  target_link_libraries(from_c PRIVATE MPI::MPI_C)
-  target_link_libraries(from_pkg_config PRIVATE MPI::MPI_C)
-  if(locus_fortran_FOUND)
-    target_link_libraries(from_fortran PRIVATE MPI::MPI_Fortran)
+  find_package(MPI REQUIRED COMPONENTS C OPTIONAL_COMPONENTS Fortran)
+endif()
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Werror>")
+
+function(add_program name source library mpi)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${library})
+  if(locus_HAS_MPI)
+    target_compile_definitions(${name} PRIVATE WITH_MPI)
+    target_link_libraries(${name} PRIVATE ${mpi})
   endif()
+endfunction()
+
+# Builds from_<language> on locus's target and, if locus is installed, from_<language>_by_pkg_config.
+function(add_programs language source package mpi)
+  add_program(from_${language} ${source} locus::${language} ${mpi})
+  if(NOT LOCUS_SOURCE)
+    pkg_check_modules(${language} REQUIRED IMPORTED_TARGET ${package})
+    add_program(from_${language}_by_pkg_config ${source} PkgConfig::${language} ${mpi})
+  endif()
+endfunction()
+
+add_programs(c lattice.c locus MPI::MPI_C)
+if(WITH_FORTRAN)
+  add_programs(fortran lattice.F90 locus-fortran MPI::MPI_Fortran)
 endif()

@@ -5,7 +5,7 @@ target_include_directories(trigger_lhcb_test_code SYSTEM PRIVATE ${LIBDEFLATE_IN
 target_link_libraries(trigger_lhcb_test_code PRIVATE GTest::gtest nlohmann_json::nlohmann_json)
 target_compile_options(trigger_lhcb_test_code PRIVATE -O0)
 locus_add_test(trigger_lhcb_test SOURCES functor_lines.cpp $<TARGET_OBJECTS:trigger_lhcb_test_code>
-  LIBRARIES event_rows locus::trigger ${LIBDEFLATE_LIBRARY})
+  LIBRARIES event_rows locus::trigger ${LOCUS_TRIGGER_DEFLATE})
 
 locus_launcher(launcher 3)
 add_test(NAME trigger_lhcb_command_line

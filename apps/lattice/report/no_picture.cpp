@@ -1,0 +1,13 @@
+// Takes the place of picture.cpp in a build without stb.
+
+#include <locus/app/error.hpp>
+
+#include "report/report.hpp"
+
+namespace locus::gauge {
+
+std::string picture(std::string const& /*title*/, Sections const& /*sections*/) {
+  throw app::Error("--picture needs stb, but this locus was built without it");
+}
+
+}  // namespace locus::gauge
