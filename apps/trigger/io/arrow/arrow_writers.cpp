@@ -30,10 +30,10 @@ std::shared_ptr<arrow::ArrayData> arrow_column(WrittenColumn const& column, Batc
     return arrow::Buffer::Wrap(buffer.data<char>(), buffer.bytes());
   };
   Buffer const& values = batch.columns[column.slot].values;
-  auto const bytes =
-      column.type != ValueType::boolean
-          ? borrow(values)
-          : value_of(arrow::internal::BytesToBits({values.data<std::uint8_t>(), values.bytes()}));
+  auto const bytes = column.type != ValueType::boolean
+                         ? borrow(values)
+                         : value_of(arrow::internal::BytesToBits(std::vector(
+                               values.data<std::uint8_t>(), values.data<std::uint8_t>() + values.bytes())));
   auto flat =
       arrow::ArrayData::Make(arrow_type(column.type), column.first(batch, batch.events), {nullptr, bytes}, 0);
   if (column.collection < 0) return flat;

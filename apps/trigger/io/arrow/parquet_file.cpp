@@ -80,7 +80,8 @@ class ParquetColumn final : public ColumnReader {
         decoder_->set_dictionary(static_cast<parquet::DictionaryPage const*>(page_.get()));
         continue;
       }
-      auto const& page = dynamic_cast<parquet::DataPage const&>(*page_);
+      // The reader skips every other kind of page.
+      auto const& page = static_cast<parquet::DataPage const&>(*page_);
       if (page.num_values() <= 0) continue;
       std::string_view bytes;
       rows_ = open_->levels.rows_of(page, leaf_.meaning, bytes);
