@@ -7,6 +7,10 @@ locus_host_target(locus_app)
 target_include_directories(locus_app PRIVATE include)
 target_compile_features(locus_app PUBLIC cxx_std_17)
 locus_link_hidden(locus_app fmt::fmt)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # Keeps fmt::format in <fmt/core.h>, which compiles sooner than <fmt/format.h> in older versions.
+  target_compile_definitions(locus_app PUBLIC $<BUILD_INTERFACE:FMT_DEPRECATED_HEAVY_CORE>)
+endif()
 
 # The start of MPI and Kokkos. Its callers need neither Kokkos's headers nor its flags.
 add_library(locus_program_headers INTERFACE)

@@ -6,6 +6,7 @@
 #include <locus/trigger/event_file.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iostream>

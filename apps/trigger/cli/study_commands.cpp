@@ -10,6 +10,7 @@
 #include <locus/trigger/report.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <filesystem>

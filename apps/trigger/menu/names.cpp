@@ -6,6 +6,7 @@
 #include "menu/suggest.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace locus::trigger {
 

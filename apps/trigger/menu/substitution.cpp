@@ -3,6 +3,7 @@
 #include "menu/checker.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace locus::trigger {
 

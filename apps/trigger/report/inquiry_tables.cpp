@@ -7,6 +7,7 @@
 #include "report/grids.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 

@@ -5,6 +5,7 @@
 #include <locus/app/printable.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <ostream>

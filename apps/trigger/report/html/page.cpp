@@ -7,6 +7,7 @@
 #include "report/html/style.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
