@@ -48,6 +48,7 @@ locus_trigger_library(trigger ${LOCUS_STATIC_IF_KOKKOS_IS}
   engine/backend.cpp engine/selector.cpp $<TARGET_OBJECTS:locus_trigger_driver>)
 locus_own_target(locus_trigger)
 target_link_libraries(locus_trigger PUBLIC locus::trigger_host locus::trigger_io locus::locus)
+locus_link_hidden(locus_trigger fmt::fmt tomlplusplus::tomlplusplus)  # For the driver's objects.
 target_compile_definitions(locus_trigger PRIVATE LOCUS_TRIGGER_VECTOR_INSTRUCTIONS=true)
 # A register holds ints at one time and floats at another. The rest lets loops be vectorised.
 target_compile_options(locus_trigger PRIVATE
