@@ -47,13 +47,14 @@ function(locus_export target name)
   endif()
 endfunction()
 
-# Links imported targets that no public header shows. The installed package names their files, so
+# Links imported targets that no public header shows. For a static library the installed package names their files, so
 # that find_package(locus) need not load ROOT's or Arrow's CMake code into a consumer's project.
 function(locus_link_hidden target)
+  get_target_property(own_type ${target} TYPE)
   foreach(dependency IN LISTS ARGN)
     target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${dependency}>)
     get_target_property(type ${dependency} TYPE)
-    if(NOT type STREQUAL INTERFACE_LIBRARY)
+    if(own_type STREQUAL STATIC_LIBRARY AND NOT type STREQUAL INTERFACE_LIBRARY)
       get_target_property(file ${dependency} LOCATION)
       target_link_libraries(${target} INTERFACE $<INSTALL_INTERFACE:$<LINK_ONLY:${file}>>)
     endif()

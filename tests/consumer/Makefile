@@ -6,4 +6,4 @@ propagator: package = locus-algebra
 run_menu: package = locus-trigger
 
 %: %.cpp
-	$(CXX) $(CXXFLAGS) $(shell pkg-config --cflags $(package)) $< -o $@ $(shell pkg-config --libs $(package))
+	$(CXX) $(CXXFLAGS) $(shell pkg-config --cflags $(package)) $< -o $@ $(LDFLAGS) $(shell pkg-config --libs $(package))
