@@ -2,6 +2,8 @@
 
 #include "trigger/harness.hpp"
 
+#include "engine/workspace.hpp"
+
 #include <gmock/gmock.h>
 
 namespace locus::trigger::test {
@@ -110,6 +112,14 @@ TEST(LargeEvents, AGuardSparesThemTheirCombinations) {
   EXPECT_EQ(run_line("when = 'len(P) < 10 and " + any + "'", events).passed, 1);
   EXPECT_EQ(run_line("when = 'len(P) > 10 or " + any + "'", events).passed, 2);
   EXPECT_EQ(run_line("when = 'len(P) < 10'\nfor = 'a, b, c, d in combinations(P, 4)'", events).passed, 1);
+}
+
+// The rows that fill up a last vector hold what an earlier instruction left. The sanitizers watch these
+// calls.
+TEST(SpareRows, OverflowNothing) {
+  Int const volatile lowest = INT64_MIN;
+  EXPECT_EQ(chosen(lowest, 5, 5), 5);
+  EXPECT_EQ(element_row(-1, lowest, 1), 0);
 }
 
 TEST(Files, MayDifferInTypesAndInWhatTheyStore) {

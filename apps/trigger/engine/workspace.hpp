@@ -87,13 +87,15 @@ class Workspace {
 
 /// Of `choice`.
 LOCUS_HOST_DEVICE Int chosen(Int holds, Int if_true, Int if_false) {
-  return (if_true & -holds) | (if_false & (holds - 1));
+  // Unsigned, since the rows that fill up a last vector hold anything.
+  Int const unless = arithmetic::wrap(arithmetic::bits(holds) - 1);
+  return (if_true & ~unless) | (if_false & unless);
 }
 
 /// Of `element_row`.
 LOCUS_HOST_DEVICE Row element_row(Int index, Int first, Int end) {
   using arithmetic::bits;
-  return static_cast<Row>(bits(first) + bits(index)) & -Row{bits(index) < bits(end - first)};
+  return static_cast<Row>(bits(first) + bits(index)) & -Row{bits(index) < bits(end) - bits(first)};
 }
 
 }  // namespace locus::trigger
