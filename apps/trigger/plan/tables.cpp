@@ -107,12 +107,19 @@ MaskedTable Tables::restrict(Table const* table, std::vector<Expr> const& terms)
   std::vector<Expr> pending;
   std::set<Expr> paid;
   auto const masked = [&] { return MaskedTable{table, conjunction(graph_, pending, 0, pending.size())}; };
+  // Each filter lengthens the way from a row to its values, so the rest of a very long list get one only
+  // where wider loops begin.
+  int filters_left = 64;
+  std::size_t loops = 0;
   for (Term const& term : ordered) {
-    if (!std::includes(paid.begin(), paid.end(), term.costly.begin(), term.costly.end())) {
+    if ((filters_left > 0 || term.loops > loops) &&
+        !std::includes(paid.begin(), paid.end(), term.costly.begin(), term.costly.end())) {
+      --filters_left;
       table = filtered(masked());
       pending.clear();
       paid.insert(term.costly.begin(), term.costly.end());
     }
+    loops = term.loops;
     pending.push_back(term.expr);
   }
   return masked();
