@@ -35,7 +35,7 @@ endfunction()
 
 # What drives the engine, and so belongs to the library that has it.
 locus_trigger_client(locus_trigger_driver
-  engine/batch_queue.cpp engine/chunks.cpp engine/select.cpp engine/selector_ring.cpp)
+  engine/batch_queue.cpp engine/candidate_limit.cpp engine/chunks.cpp engine/select.cpp engine/selector_ring.cpp)
 target_compile_options(locus_trigger_driver PRIVATE ${exact_arithmetic})
 target_link_libraries(locus_trigger_driver PRIVATE fmt::fmt)
 

@@ -2,6 +2,7 @@
 
 #include "engine/backend.hpp"
 #include "engine/batch_queue.hpp"
+#include "engine/candidate_limit.hpp"
 #include "engine/selector.hpp"
 #include "menu/selection.hpp"
 
@@ -99,11 +100,13 @@ std::vector<HistogramSlots> select_events(std::vector<MenuDefinition> const& men
   for (std::size_t i = 0; i < stretches.size(); ++i) {
     std::vector<std::vector<Batch>> batches;  // Outlives the selectors, which may still be reading it.
     SelectorRing ring(programs[i], observer);
+    CandidateLimit limit(programs[i], menus, inputs, *stretches[i].first);
     batches.resize(ring.size());
     BatchQueue queue(std::move(stretches[i].pieces), programs[i].sources.request, batch_size);
     while (true) {
       std::vector<PlacedBatch> const round = queue.read_round(batches[ring.make_room()]);
       if (round.empty()) break;
+      limit.check(round);
       ring.start(round);
     }
     ring.finish(histograms);

@@ -10,7 +10,8 @@ constexpr std::size_t most_columns = 1'000'000;
 
 Instruction Dataflow::connect(Instruction instruction, Table const* table,
                               std::initializer_list<Operand> inputs, Origin kind, int outputs) {
-  if (kinds_.size() >= most_columns) throw std::length_error("the menu needs too many columns");
+  if (kinds_.size() >= most_columns)
+    throw std::length_error("up to here the menu takes more than a million different operations");
   instruction.table = table->id;
   std::copy(inputs.begin(), inputs.end(), instruction.in);
   for (int i = 0; i < outputs; ++i) {
@@ -36,6 +37,7 @@ Column Dataflow::add_loop(Table const* expansion, Column events, Column offsets,
   Instruction begin{Opcode::begin_loop};
   begin.other = expansion->id;
   begin = connect(begin, expansion->parent, {events, offsets, after}, Origin::words, 1);
+  loops_.push_back(expansion);
   bodies_[expansion].begin = begin;
   bodies_[expansion->parent->loop].inner_loops.push_back(expansion);
 

@@ -33,6 +33,8 @@ class Dataflow {
 
   /// The instructions, nested into their loops.
   std::vector<Instruction> in_order() const;
+  /// Each comes after those that it lies in, or whose results it needs.
+  std::vector<Table const*> const& loops() const { return loops_; }
   /// What each column holds.
   std::vector<Origin> const& kinds() const { return kinds_; }
 
@@ -50,6 +52,7 @@ class Dataflow {
   void flatten(Table const* loop, std::vector<Instruction>& program) const;
 
   std::map<Table const*, Body> bodies_{{nullptr, {}}};
+  std::vector<Table const*> loops_;
   std::vector<Origin> kinds_;
   int clock_ = 0;
 };

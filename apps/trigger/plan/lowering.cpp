@@ -30,10 +30,10 @@ Word identity_of(Reduction reduction) {
 
 }  // namespace
 
-Lowering::Lowering(Selection& selection, Tables& tables, Demand earlier, bool counts_tries)
+Lowering::Lowering(Selection& selection, Tables& tables, Demand const& earlier, bool counts_tries)
     : graph_(selection.graph),
       tables_(tables),
-      earlier_(std::move(earlier)),
+      earlier_(earlier),
       rows_(
           tables, dataflow_, [this](Expr expr, Table const* table) { return value(expr, table); },
           [this](Expr condition, Table const* table) { return mask(condition, table); }),
@@ -85,6 +85,19 @@ void Lowering::add(SelectedHistogram const& histogram, int number) {
 
 void Lowering::add(Value const& wanted, int number) {
   output(Opcode::store, number, tables_.events(), {value(wanted.expr, tables_.events())});
+}
+
+int Lowering::add_counts(Table const* expansion) {
+  int values = 1;
+  Table const* table = expansion;
+  for (; table->kind == Table::Kind::expand; table = table->parent)
+    add(Value{Type::integer, graph_.make({Kind::length, {}, table->target}), nullptr}, values++);
+  Column const ones = constant(Word::of(Int{1}), table);
+  Column const events = rows_.events(table);
+  Column const totals = constant({}, tables_.events());
+  rows_.add({Opcode::accumulate, {}, Reduction::int_sum}, table, {events, ones, totals}, {}, 0);
+  output(Opcode::store, 0, tables_.events(), {totals});
+  return values;
 }
 
 Column Lowering::mask(Expr condition, Table const* table) {

@@ -13,13 +13,16 @@ using Demand = std::set<std::pair<Expr, Table const*>>;
 /// that decides its value, and only once.
 class Lowering {
  public:
-  /// What `earlier` has on a table is computed there and handed down, not computed again after a cut.
-  Lowering(Selection& selection, Tables& tables, Demand earlier, bool counts_tries);
+  /// What `earlier` has on a table is computed there and handed down, not computed again after a cut. It must
+  /// outlive this.
+  Lowering(Selection& selection, Tables& tables, Demand const& earlier, bool counts_tries);
 
   /// Each makes the output `number` of its kind.
   void add(SelectedLine const& line, int number);
   void add(SelectedHistogram const& histogram, int number);
   void add(Value const& wanted, int number);
+  /// Makes the values of `CountingPrograms`, and returns how many they are.
+  int add_counts(Table const* expansion);
 
   Dataflow const& dataflow() const { return dataflow_; }
   Demand const& demand() const { return demand_; }
@@ -48,7 +51,8 @@ class Lowering {
 
   Graph& graph_;
   Tables& tables_;
-  Demand earlier_, demand_;
+  Demand const& earlier_;
+  Demand demand_;
   Dataflow dataflow_;
   Rows rows_;
   std::map<std::pair<Expr, Table const*>, Place> places_;

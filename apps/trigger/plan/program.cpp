@@ -7,18 +7,12 @@
 
 #include <locus/trigger/error.hpp>
 
+#include <memory>
 #include <stdexcept>
 #include <utility>
 
 namespace locus::trigger {
 namespace {
-
-void add_sources_of(Selection const& selection, int number, std::vector<int>& sources) {
-  Collection const& collection = selection.collections[number];
-  if (collection.parent >= 0) return add_sources_of(selection, collection.parent, sources);
-  if (!collection.is_merged()) sources.push_back(collection.source);
-  for (int const part : collection.parts) add_sources_of(selection, part, sources);
-}
 
 Sources sources_of(Selection const& selection, std::map<std::string, CompiledBranch> const& compiled) {
   Sources sources;
@@ -37,9 +31,9 @@ Sources sources_of(Selection const& selection, std::map<std::string, CompiledBra
     if (sources.columns.back().compiled.line == nullptr)
       request.columns.push_back({branch, collection >= 0 ? sources.collections[collection].requested : -1});
   }
-  for (std::size_t number = 0; number < selection.collections.size(); ++number)
-    if (selection.collections[number].parent < 0)
-      add_sources_of(selection, static_cast<int>(number), sources.tabled_together.emplace_back());
+  std::vector<std::vector<int>> const origins = sources_of_collections(selection);
+  for (std::size_t number = 0; number < origins.size(); ++number)
+    if (selection.collections[number].parent < 0) sources.tabled_together.push_back(origins[number]);
   return sources;
 }
 
@@ -64,20 +58,30 @@ std::vector<std::size_t> share_decisions(std::vector<SelectedLine> const& lines,
   return firsts;
 }
 
-[[noreturn]] void refuse_line(std::vector<MenuDefinition> const& menus, std::size_t line, char const* cause) {
-  for (MenuDefinition const& menu : menus) {
-    if (line < menu.lines.size())
-      menu.source.fail(menu.lines[line].name.position,
-                       "line '" + menu.lines[line].name.value + "': " + cause);
-    line -= menu.lines.size();
-  }
-  throw Error(menus.front().source.name() + ": a histogram or value: " + cause);
+void take_instructions(Lowering const& lowering, Tables const& tables, Program& program) {
+  program.instructions = lowering.dataflow().in_order();
+  program.tables = tables.count();
+  std::vector<Origin> const& kinds = lowering.dataflow().kinds();
+  fold_copies(program.instructions, kinds.size(), tables.which_are_winners());
+  link_chains(program.instructions, kinds);
+  program.registers = assign_registers(program.instructions, kinds);
 }
 
-// `selection` holds the menus' lines from `first_line` on.
-Program lower(Selection& selection, std::vector<MenuDefinition> const& menus, std::size_t first_line,
-              bool counts_tries) {
+/// A program, and what was decided on the way to it.
+struct Plan {
+  /// `selection` holds the menus' lines from `first_line` on.
+  Plan(Selection& selection, std::vector<MenuDefinition> const& menus, std::size_t first_line,
+       bool counts_tries);
+
   Program program;
+  Tables tables;
+  Demand demand;
+  std::vector<Table const*> loops;
+};
+
+Plan::Plan(Selection& selection, std::vector<MenuDefinition> const& menus, std::size_t first_line,
+           bool counts_tries)
+    : tables(selection) {
   program.sources = sources_of(selection, compiled_branches(menus));
   program.sorted_ints = selection.sorted_ints;
   std::vector<std::size_t> const deciding = share_decisions(selection.lines, program);
@@ -85,42 +89,72 @@ Program lower(Selection& selection, std::vector<MenuDefinition> const& menus, st
     program.histograms.push_back({histogram.edges, histogram.weight != nullptr});
   for (Value const& value : selection.values) program.values.push_back(value.type);
 
-  Tables tables(selection);
+  // Returns the output that first needs each loop.
   auto const add_outputs = [&](Lowering& lowering) {
-    std::size_t line = 0;
-    try {
-      for (int decision = 0; decision < program.decisions; ++decision)
-        lowering.add(selection.lines[line = deciding[decision]], decision);
-      line = selection.lines.size();
-      for (std::size_t i = 0; i < selection.histograms.size(); ++i)
-        lowering.add(selection.histograms[i], static_cast<int>(i));
-      for (std::size_t i = 0; i < selection.values.size(); ++i)
-        lowering.add(selection.values[i], static_cast<int>(i));
-    } catch (std::length_error const& error) {
-      refuse_line(menus, first_line + line, error.what());
-    }
+    std::vector<std::size_t> owners;
+    auto const add = [&](auto const& wanted, std::size_t number, std::size_t output) {
+      try {
+        lowering.add(wanted, static_cast<int>(number));
+      } catch (std::length_error const& error) {
+        refuse_output(menus, first_line + output, error.what());
+      }
+      owners.resize(lowering.dataflow().loops().size(), first_line + output);
+    };
+    for (std::size_t i = 0; i < deciding.size(); ++i) add(selection.lines[deciding[i]], i, deciding[i]);
+    std::size_t output = selection.lines.size();
+    for (std::size_t i = 0; i < selection.histograms.size(); ++i) add(selection.histograms[i], i, output++);
+    for (std::size_t i = 0; i < selection.values.size(); ++i) add(selection.values[i], i, output++);
+    return owners;
   };
-  // A rehearsal shows what later lines will need, so that sharing does not depend on the lines' order.
-  Lowering rehearsal(selection, tables, {}, counts_tries);
-  add_outputs(rehearsal);
-  Lowering lowering(selection, tables, rehearsal.demand(), counts_tries);
-  add_outputs(lowering);
-
-  program.instructions = lowering.dataflow().in_order();
-  program.tables = tables.count();
-  std::vector<Origin> const& kinds = lowering.dataflow().kinds();
-  fold_copies(program.instructions, kinds.size(), tables.which_are_winners());
-  link_chains(program.instructions, kinds);
-  program.registers = assign_registers(program.instructions, kinds);
-  return program;
+  {
+    // A rehearsal shows what later lines will need, so that sharing does not depend on the lines' order.
+    Lowering rehearsal(selection, tables, demand, counts_tries);
+    add_outputs(rehearsal);
+    demand = rehearsal.demand();
+  }
+  Lowering lowering(selection, tables, demand, counts_tries);
+  std::vector<std::size_t> const owners = add_outputs(lowering);
+  loops = lowering.dataflow().loops();
+  program.loops = shapes_of(loops, owners, selection, tables);
+  take_instructions(lowering, tables, program);
 }
 
 }  // namespace
 
+void refuse_output(std::vector<MenuDefinition> const& menus, std::size_t output, std::string const& cause) {
+  auto const refuse_among = [&](auto outputs, std::string const& kind) {
+    for (MenuDefinition const& menu : menus) {
+      if (output < (menu.*outputs).size()) {
+        Text const& name = (menu.*outputs)[output].name;
+        menu.source.fail(name.position, kind + " '" + name.value + "': " + cause);
+      }
+      output -= (menu.*outputs).size();
+    }
+  };
+  refuse_among(&MenuDefinition::lines, "line");
+  refuse_among(&MenuDefinition::histograms, "histogram");
+  throw Error(menus.front().source.name() + ": the weight, or a value that was asked for: " + cause);
+}
+
 Program compile(std::vector<MenuDefinition> const& menus, Schema const& schema,
                 std::string const& file_name) {
   Selection selection = bind_menus(menus, schema, file_name);
-  return lower(selection, menus, 0, false);
+  return Plan(selection, menus, 0, false).program;
+}
+
+CountingPrograms counting_programs(std::vector<MenuDefinition> const& menus, Schema const& schema,
+                                   std::string const& file_name) {
+  auto const selection = std::make_shared<Selection>(bind_menus(menus, schema, file_name));
+  auto const plan = std::make_shared<Plan>(*selection, menus, 0, false);
+  return [selection, plan](std::size_t loop) {
+    Program program;
+    program.sources = plan->program.sources;
+    program.sorted_ints = plan->program.sorted_ints;
+    Lowering lowering(*selection, plan->tables, plan->demand, false);
+    program.values.assign(lowering.add_counts(plan->loops.at(loop)), Type::integer);
+    take_instructions(lowering, plan->tables, program);
+    return program;
+  };
 }
 
 std::vector<Program> compile_each_line(MenuDefinition const& menu, Schema const& schema,
@@ -132,7 +166,7 @@ std::vector<Program> compile_each_line(MenuDefinition const& menu, Schema const&
   std::vector<Program> programs;
   for (SelectedLine const& line : std::exchange(selection.lines, {})) {
     selection.lines = {line};
-    programs.push_back(lower(selection, menus, programs.size(), true));
+    programs.push_back(Plan(selection, menus, programs.size(), true).program);
   }
   return programs;
 }

@@ -3,9 +3,11 @@
 #include "menu/compiled_branches.hpp"
 #include "menu/values.hpp"
 #include "plan/instruction.hpp"
+#include "plan/loop_shapes.hpp"
 
 #include <locus/trigger/batch.hpp>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -48,6 +50,8 @@ struct Program {
   std::vector<Int> sorted_ints;
   int tables = 0;
   int registers = 0;
+  /// Each comes after those that it lies in, or whose results it needs.
+  std::vector<LoopShape> loops;
 
   std::vector<Line> lines;
   int decisions = 0;
@@ -63,5 +67,16 @@ Program compile(std::vector<MenuDefinition> const& menus, Schema const& schema, 
 /// A program for each line alone, which counts the candidates that it tries. All have the same sources.
 std::vector<Program> compile_each_line(MenuDefinition const& menu, Schema const& schema,
                                        std::string const& file_name);
+
+/// For one of the `loops` of what `compile` gives, a program with the same sources that does not run the
+/// loop. Its first value is how many candidates pass the last cut before it. The others are the objects of
+/// each variable after that cut, the last variable's first.
+using CountingPrograms = std::function<Program(std::size_t loop)>;
+CountingPrograms counting_programs(std::vector<MenuDefinition> const& menus, Schema const& schema,
+                                   std::string const& file_name);
+
+/// Throws an Error at the place of a line or histogram, numbered as `LoopShape::output` is.
+[[noreturn]] void refuse_output(std::vector<MenuDefinition> const& menus, std::size_t output,
+                                std::string const& cause);
 
 }  // namespace locus::trigger

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/selector.hpp"
+
+#include <map>
+#include <optional>
+
+namespace locus::trigger {
+
+/// Of one loop in one event: from ten seconds to a few minutes of a core.
+constexpr double most_candidates = 1e10;
+
+/// Refuses an event for which a loop would make more than `most_candidates`, before the engine begins on it.
+///
+/// The sizes of the file's collections clear all usual events. For any other, the engine counts what the
+/// menu's cuts leave of it, so that a menu which guards its loops is not refused.
+class CandidateLimit {
+ public:
+  /// All must outlive it. `program` is that of `menus` for the branches of `first`.
+  CandidateLimit(Program const& program, std::vector<MenuDefinition> const& menus,
+                 std::vector<Input> const& inputs, Input const& first)
+      : program_(program), menus_(menus), inputs_(inputs), first_(first) {}
+
+  /// Throws an Error with the line, the file and the entry.
+  void check(std::vector<PlacedBatch> const& round);
+
+ private:
+  /// For each of the program's collections, the most objects in one of the events `begin` to `end - 1`.
+  std::vector<Row> most_objects(Batch const& batch, Row begin, Row end) const;
+  void check_event(PlacedBatch const& place, Row event);
+  double count(std::size_t loop, PlacedBatch const& event);
+
+  Program const& program_;
+  std::vector<MenuDefinition> const& menus_;
+  std::vector<Input> const& inputs_;
+  Input const& first_;
+
+  CountingPrograms compile_count_;
+  std::map<std::size_t, Program> counts_;
+  Batch event_{program_.sources.request};
+  /// Last, since it may still be using the others.
+  std::optional<Selector> selector_;
+};
+
+}  // namespace locus::trigger

@@ -1,0 +1,41 @@
+#pragma once
+
+// What the host must know of a program's loops to tell how many candidates they would make.
+
+#include <cstddef>
+#include <vector>
+
+namespace locus::trigger {
+
+struct Selection;
+struct Table;
+class Tables;
+
+struct LoopShape {
+  struct Variable {
+    /// The places in `Sources::collections` of those that its objects come from.
+    std::vector<int> sources;
+    /// The variables of the same `combinations` before it.
+    int earlier = 0;
+
+    /// By how much it multiplies the candidates, if it has so many objects to choose from.
+    double factor(double objects) const {
+      return objects > earlier ? (objects - earlier) / (earlier + 1) : 0;
+    }
+  };
+
+  /// Its own, and before it those of the loops around it.
+  std::vector<Variable> variables;
+  /// What first needs it, numbered through the lines, then the histograms, then the values.
+  std::size_t output = 0;
+};
+
+/// For each of the selection's collections, the file's that its objects come from.
+std::vector<std::vector<int>> sources_of_collections(Selection const& selection);
+
+/// The shapes of `expansions`, which the outputs `owners` need.
+std::vector<LoopShape> shapes_of(std::vector<Table const*> const& expansions,
+                                 std::vector<std::size_t> const& owners, Selection const& selection,
+                                 Tables const& tables);
+
+}  // namespace locus::trigger
