@@ -30,5 +30,6 @@ target_sources(locus_trigger_host PRIVATE
   suggest.cpp
   syntax.cpp
   syntax_parts.cpp
+  toml_depth.cpp
   toml_reader.cpp
   values.cpp)

@@ -41,6 +41,7 @@ Binder::Binder(MenuDefinition const& menu, Schema const* schema, std::string con
   // What nothing uses is checked too, but its branches are not read.
   Override const branches(selection.used, selection.used);
   Override const collections(selection.collections, selection.collections);
+  Override const places(selection.places_of_collections, selection.places_of_collections);
   for_definitions_and_fields([&](auto const& each) { checker_.check(each); });
 }
 

@@ -9,6 +9,8 @@ namespace {
 
 using Origin = ObjectType::Kind;
 
+constexpr int longest_chain_of_objects = 1000;
+
 Object& variable_of(Scope& scope, std::size_t number) {
   return std::get<Object>(scope.bindings[number].meaning);
 }
@@ -31,6 +33,10 @@ TypedCollection Checker::merge(std::vector<TypedCollection> parts, std::size_t o
 }
 
 TypedCollection Checker::narrowed(Object const& variable, Expr cut, Expr key) {
+  int earlier = 0;
+  for (int number = variable.collection; (number = selection_.collections[number].parent) >= 0;) ++earlier;
+  if (earlier == longest_chain_of_objects)
+    throw ExpressionError(0, fmt::format("more than {} [[object]]s are each made from the last", earlier));
   return {selection_.add({selection_.collections[variable.collection].source, variable.collection, cut, key}),
           variable.type};
 }

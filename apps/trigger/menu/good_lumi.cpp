@@ -20,6 +20,7 @@ json parse(std::string const& text) {
   // The parser would keep only the last of two equal keys.
   std::set<std::string> runs;
   auto const refuse_repeats = [&](int depth, json::parse_event_t event, json& key) {
+    if (depth > 100) throw Error("its lists are nested more than 100 deep");
     if (depth == 1 && event == json::parse_event_t::key && !runs.insert(key.get<std::string>()).second)
       throw Error(fmt::format("run {} is listed twice", key.get<std::string>()));
     return true;

@@ -13,6 +13,8 @@
 namespace locus::trigger {
 namespace {
 
+constexpr std::size_t most_tokens = 1'000'000;
+
 constexpr std::string_view keywords[] = {"and", "or", "not", "if",   "else",
                                          "for", "in", "is",  "True", "False"};
 
@@ -137,6 +139,8 @@ std::vector<Token> tokenize(std::string_view text) {
       at = text.find('\n', at);
     } else if (text[at] == '\\' && text.find_first_of("\r\n", at) == at + 1) {
       ++at;
+    } else if (tokens.size() == most_tokens) {
+      throw ExpressionError(at, fmt::format("more than {} names, numbers and signs", most_tokens));
     } else {
       tokens.push_back(next_token(text.substr(at), at));
       at += tokens.back().text.size();

@@ -3,18 +3,19 @@
 #include "menu/binder.hpp"
 #include "menu/compiled_branches.hpp"
 
-#include <algorithm>
 #include <tuple>
 
 namespace locus::trigger {
 
+bool Collection::operator<(Collection const& other) const {
+  auto const all = [](Collection const& c) { return std::tie(c.source, c.parent, c.cut, c.key, c.parts); };
+  return all(*this) < all(other);
+}
+
 int Selection::add(Collection const& collection) {
-  auto const key = [](Collection const& c) { return std::tie(c.source, c.parent, c.cut, c.key, c.parts); };
-  auto const place = std::find_if(collections.begin(), collections.end(),
-                                  [&](Collection const& known) { return key(known) == key(collection); }) -
-                     collections.begin();
-  if (static_cast<std::size_t>(place) == collections.size()) collections.push_back(collection);
-  return static_cast<int>(place);
+  auto const [entry, is_new] = places_of_collections.emplace(collection, collections.size());
+  if (is_new) collections.push_back(collection);
+  return entry->second;
 }
 
 int Selection::add_sorted(std::vector<Int> const& ints) {

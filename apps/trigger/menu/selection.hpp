@@ -24,6 +24,7 @@ struct Collection {
   std::vector<int> parts{};
 
   bool is_merged() const { return source < 0 && parent < 0; }
+  bool operator<(Collection const& other) const;
 };
 
 /// The choices of a loop's variables for which `passes` is true.
@@ -57,6 +58,7 @@ struct Selection {
   Graph graph;
   UsedBranches used;
   std::vector<Collection> collections;
+  std::map<Collection, int> places_of_collections;
   /// What `search` nodes look through.
   std::vector<Int> sorted_ints;
   std::map<std::vector<Int>, int> places_of_sorted;

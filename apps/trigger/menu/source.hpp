@@ -41,6 +41,7 @@ class Source {
   std::string const& name() const { return name_; }
   std::string const& text() const { return text_; }
 
+  Position position_of(std::size_t byte) const;
   /// Where byte `offset` of a string's value stands, past quotes, escapes and line breaks.
   Position locate(Text const& string, std::size_t offset) const;
 
@@ -49,7 +50,6 @@ class Source {
 
  private:
   std::size_t byte_of(Position position) const;
-  Position position_of(std::size_t byte) const;
 
   std::string name_;
   std::string text_;

@@ -1,6 +1,7 @@
 #include "menu/toml_reader.hpp"
 
 #include "menu/suggest.hpp"
+#include "menu/toml_depth.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -17,6 +18,7 @@ toml::table TomlReader::parse() const {
   std::string const& text = source_.text();
   if (text.find('\0') != std::string::npos)
     source_.fail({}, "this is not UTF-8 text, as a TOML menu must be (is it UTF-16, or an event file?)");
+  refuse_deep_keys(source_);
   try {
     return toml::parse(text);
   } catch (toml::parse_error const& error) {
