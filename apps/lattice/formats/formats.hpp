@@ -11,7 +11,7 @@ namespace locus::gauge {
 using app::Failure;
 using app::InputFile;
 
-/// The most text that is read from a NERSC header, or from one LIME record.
+/// The most text in a NERSC header, or in a LIME record that is read.
 inline constexpr std::int64_t max_text_bytes = 1 << 20;
 
 inline constexpr std::string_view nersc_magic = "BEGIN_HEADER";

@@ -66,7 +66,10 @@ class Records {
 
   std::string text(char const* type) const {
     Record const& record = (*this)[type];
-    return file_.read(record.start, std::min(record.length, max_text_bytes));
+    if (record.length > max_text_bytes)
+      throw Failure(place(type, fmt::format("it has {} bytes of text, but the limit is {} MiB", record.length,
+                                            max_text_bytes >> 20)));
+    return file_.read(record.start, record.length);
   }
 
   std::string place(char const* type, std::string const& part) const {
@@ -139,7 +142,7 @@ void describe_bare(std::int64_t length, std::optional<Site> const& dims, Header&
 }
 
 std::optional<double> xlf_plaquette(Records const& records) {
-  std::string const text = records.text(xlf_info);
+  std::string const text(trimmed(records.text(xlf_info)));
   std::string const key = "plaquette";
   for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at + 1)) {
     std::string_view rest = trimmed(std::string_view(text).substr(at + key.size()));

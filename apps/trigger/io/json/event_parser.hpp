@@ -29,6 +29,8 @@ class KeyPaths {
     int const path = found->second;
     if (is_new) {
       if (path > most_paths) throw Failure(fmt::format("more than {} different keys", most_paths));
+      if (name(parent).size() + key.size() > longest_name)
+        throw Failure(fmt::format("a key, with those around it, is longer than {} bytes", longest_name));
       paths_.push_back(
           {(parent == 0 ? "" : name(parent) + ".").append(key), std::string(key), parent, 0, {}});
     }
@@ -38,6 +40,7 @@ class KeyPaths {
 
  private:
   static constexpr int most_paths = 100'000;
+  static constexpr std::size_t longest_name = 1000;
 
   struct Path {
     std::string name;
@@ -79,7 +82,7 @@ class EventParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Event
     outer_.clear();
     rapidjson::InsituStringStream stream(line.text());
     auto const result = reader_.Parse<flags>(stream, *this);
-    if (result.Code() == rapidjson::kParseErrorTermination) fail(result.Offset(), "nested too deeply");
+    if (result.Code() == rapidjson::kParseErrorTermination) fail(result.Offset(), refusal_);
     if (result.IsError() && result.Offset() >= line.length()) {
       fail(line.length(), "the line ends inside the event; each event must be whole, on one line");
     }
@@ -95,9 +98,12 @@ class EventParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Event
   }
   bool String(char const*, unsigned, bool) { return visitor_.string(place_), true; }
   bool StartObject() { return enter(); }
-  bool Key(char const* text, unsigned size, bool) {
+  bool Key(char const* text, unsigned size, bool) try {
     place_.path = paths_.member(outer_.back().path, {text, size});
     return true;
+  } catch (Failure const& failure) {
+    refusal_ = failure.what();
+    return false;
   }
   bool EndObject(unsigned) { return leave(); }
   bool StartArray() {
@@ -115,7 +121,9 @@ class EventParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Event
  private:
   bool enter() {
     outer_.push_back(place_);
-    return outer_.size() <= 100;
+    if (outer_.size() <= 100) return true;
+    refusal_ = "nested too deeply";
+    return false;
   }
   bool leave() {
     place_ = outer_.back();
@@ -128,6 +136,8 @@ class EventParser : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Event
   rapidjson::Reader reader_;
   JsonPlace place_;
   std::vector<JsonPlace> outer_;
+  /// Why a handler stopped the parser.
+  std::string refusal_;
 };
 
 }  // namespace locus::trigger::io

@@ -42,10 +42,12 @@ class LineReader {
   std::int64_t number() const { return line_; }
 
  private:
+  static constexpr std::size_t longest_line = 64 << 20;
+
   bool take_line() {
     constexpr std::int64_t block_bytes = 1 << 18;
     std::size_t end = block_.find('\n', next_);
-    while (end == std::string::npos && block_end_ < file_.size()) {
+    while (end == std::string::npos && block_end_ < file_.size() && block_.size() - next_ <= longest_line) {
       block_.erase(0, next_);
       next_ = 0;
       std::size_t const kept = block_.size();
@@ -57,6 +59,9 @@ class LineReader {
     }
     if (next_ == block_.size()) return false;
     end = std::min(end, block_.size());
+    if (end - next_ > longest_line)
+      throw Failure("line " + std::to_string(line_ + 1) + " is longer than the limit of " +
+                    std::to_string(longest_line >> 20) + " MiB; each event must have a line of its own");
     block_[end] = '\0';
     text_ = std::string_view(block_).substr(next_, end - next_);
     next_ = std::min(end + 1, block_.size());
