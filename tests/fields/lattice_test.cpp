@@ -23,6 +23,11 @@ TEST(Communicator, AFailureOnOneRankReachesAll) {
     EXPECT_EQ(failure.rank(), std::min(last, 1));
     EXPECT_EQ(failure.what(), "disk " + std::to_string(std::min(last, 1)));
   }
+  auto const throw_an_int = [&] {
+    if (world().rank() == last) throw 1;
+  };
+  EXPECT_EQ(error_of([&] { world().together(throw_an_int); }),
+            "locus: rank " + std::to_string(last) + " gave up");
 }
 
 TEST(Communicator, AbortPrintsItsMessageAndEndsWithTheStatus) {

@@ -2,9 +2,12 @@
 
 // The options that both programs have.
 
+#include <locus/communicator.hpp>
+
 #include <CLI/CLI.hpp>
 
 #include <string>
+#include <utility>
 
 namespace locus::app {
 
@@ -19,6 +22,29 @@ inline void add_threads(CLI::App& command, int& threads) {
                   "Host threads of each rank (default: OMP_NUM_THREADS, or its share of the cores)")
       ->check(CLI::Range(1, 4096).description(""))
       ->type_name("N");
+}
+
+/// `app.parse`, but no rank begins a command if the arguments of another are wrong: that one would leave it
+/// waiting.
+inline void parse_on_all_ranks(CLI::App& app, int argc, char** argv, Communicator const& ranks) {
+  bool has_told = false;
+  auto const tell = [&](std::exception_ptr const& failure) {
+    if (std::exchange(has_told, true)) return;
+    try {
+      ranks.together([&] {
+        if (failure) std::rethrow_exception(failure);
+      });
+    } catch (RankFailure const& first) {
+      if (!failure) throw CLI::ValidationError("rank " + std::to_string(first.rank()), first.what());
+    }
+  };
+  app.parse_complete_callback([&] { tell(nullptr); });
+  try {
+    app.parse(argc, argv);
+  } catch (...) {
+    tell(std::current_exception());
+    throw;
+  }
 }
 
 }  // namespace locus::app

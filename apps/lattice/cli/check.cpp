@@ -88,6 +88,15 @@ void refuse_clashing_outputs(CheckArguments const& arguments, std::vector<FileRe
                                    to_string(link.site), checksum_fails ? ", and the checksum fails" : ""));
 }
 
+/// With a disk for each node, one name may be several files. The ranks would then wait for different things.
+void require_same_file(Header const& header, Communicator const& ranks) {
+  Frame const frame = facts(header.format).frame(header);
+  auto const all = ranks.gathered(std::hash<std::string>{}(frame.before + frame.after));
+  for (int rank = 1; rank < ranks.size(); ++rank)
+    if (all[rank] != all[0])
+      throw RankFailure(rank, fmt::format("ranks 0 and {} find different files under this name", rank));
+}
+
 /// Keeps the field's memory from one file to the next.
 class Checker {
  public:
@@ -100,6 +109,7 @@ class Checker {
     Header& header = result.header;
     std::optional<app::InputFile> file;
     ranks_.together([&] { header = read_header(file.emplace(path), bare_dims_); });
+    require_same_file(header, ranks_);
     if (!field_ || field_->dims() != header.dims) field_.emplace(header.dims, ranks_);
 
     ReadLinks const read = links_of(*file, header);

@@ -166,7 +166,7 @@ Outcome parse_and_run(int argc, char** argv, Communicator const& ranks) {
   add_generate(app, session);
   app.footer(program_examples);
   try {
-    app.parse(argc, argv);
+    locus::app::parse_on_all_ranks(app, argc, argv, ranks);
   } catch (CLI::ParseError const& error) {
     std::ostringstream out;
     std::ostringstream err;

@@ -37,7 +37,7 @@ int parse_and_run(int argc, char** argv, locus::Communicator const& ranks, std::
   for (CLI::App* const command : app.get_subcommands({}))
     if (ranks.rank() != 0 && command->get_name() != "run") command->callback([] {});
   try {
-    app.parse(argc, argv);
+    locus::app::parse_on_all_ranks(app, argc, argv, ranks);
   } catch (CLI::ParseError const& error) {
     return app.exit(error, out, err) == 0 ? 0 : wrong_usage_or_input;
   } catch (locus::trigger::Error const& error) {

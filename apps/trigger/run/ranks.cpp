@@ -106,10 +106,6 @@ void Ranks::agree_on(std::exception_ptr const& failure) const {
         throw;
       } catch (std::bad_alloc const&) {
         throw Error("locus: rank " + std::to_string(ranks_.rank()) + " is out of memory");
-      } catch (std::exception const&) {
-        throw;
-      } catch (...) {
-        throw Error("locus: rank " + std::to_string(ranks_.rank()) + " gave up");
       }
     });
   } catch (RankFailure const& first) {

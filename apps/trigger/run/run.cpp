@@ -32,6 +32,7 @@ Result run(Menu const& menu, std::vector<Input> const& inputs, RunOptions const&
     study = std::make_unique<Study>(outputs->menu(), inputs, select, options.find_best, options.studies);
     outputs->open(select.window.begin, study->so_far());
   });
+  require_same_work(study->so_far(), options);
 
   Result result;
   ranks.together([&] {

@@ -94,6 +94,24 @@ EntryRange share_of_events(std::vector<Input> const& inputs, Communicator const&
           ranks.rank() + 1 < ranks.size() ? rests[ranks.rank() + 1].begin : events};
 }
 
+void require_same_work(Result const& so_far, RunOptions const& options) {
+  MenuRecord const menu = so_far.menu.value_or(MenuRecord{});
+  std::string menu_text = menu.text, files;
+  for (auto const& [name, value] : menu.set) menu_text.append(name).append(value);
+  for (FileRecord const& file : menu.side_files) menu_text += file.fingerprint;
+  for (InputRecord const& input : so_far.inputs) files += input.fingerprint;
+  std::string outputs = std::to_string(options.outputs.size()) + (options.find_best ? " with best, " : ", ") +
+                        std::to_string(options.skims.size());
+
+  for (auto const& [what, text] : {std::pair("menu", &menu_text), {"files", &files}, {"outputs", &outputs}}) {
+    auto const all = options.ranks.gathered(std::hash<std::string>{}(*text));
+    auto const other = std::adjacent_find(all.begin(), all.end(), std::not_equal_to<>());
+    if (other != all.end())
+      throw Error(std::string("the ranks do not see the same ") + what + ": rank " +
+                  std::to_string(other - all.begin() + 1) + " differs from rank 0");
+  }
+}
+
 Result join_shares(Result share, Ranks& ranks) {
   if (ranks.communicator().size() == 1) return share;
   bool const has_best = share.has_best;

@@ -4,8 +4,7 @@
 
 #include "run/ranks.hpp"
 
-#include <locus/trigger/input.hpp>
-#include <locus/trigger/result.hpp>
+#include <locus/trigger/run.hpp>
 
 namespace locus::trigger {
 
@@ -14,6 +13,10 @@ std::int64_t events_in(std::vector<Input> const& inputs);
 /// Collective. The positions that this rank takes: rank 0 the first, and each about as many. Throws an Error
 /// if the ranks do not see the same number of events.
 EntryRange share_of_events(std::vector<Input> const& inputs, Communicator const& ranks);
+
+/// Collective. Throws an Error unless the ranks have the same menu, files and outputs: with a disk for each
+/// node, one name may be several files. `so_far` has the records of the menu and the inputs.
+void require_same_work(Result const& so_far, RunOptions const& options);
 
 /// Collective. The result of all the ranks' events, with the best candidates on rank 0 alone.
 Result join_shares(Result share, Ranks& ranks);

@@ -121,6 +121,8 @@ class Communicator {
       step();
     } catch (std::exception const& error) {
       message = error.what();
+    } catch (...) {
+      message = "locus: rank " + std::to_string(rank_) + " gave up";
     }
     auto const lengths = gathered(message ? static_cast<std::int64_t>(message->size()) : -1);
     for (int rank = 0; rank < size_; ++rank) {
