@@ -3,6 +3,8 @@
 
 LOCUS_SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 LOCUS_CACHE=${LOCUS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/locus}
+# shellcheck disable=SC2034
+REFERENCE_DATA=${LOCUS_REFERENCE_DATA:-$LOCUS_SOURCE/../shared}
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 mkdir -p "$LOCUS_CACHE"
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs packages from the system's apt sources and from conda-forge.
+# Installs packages from the system's apt sources, from PyPI and from conda-forge.
 
 BUILD_PACKAGES=(g++ cmake make ninja-build libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev
   libboost-dev libhwy-dev libdeflate-dev libstb-dev rapidjson-dev libgtest-dev libgmock-dev libbenchmark-dev)
@@ -23,6 +23,14 @@ install_system_packages() {
   say "installing ${missing[*]}"
   quietly "${as_root[@]}" apt-get update || say "apt-get update failed; trying the lists at hand"
   quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# python_environment PACKAGE... FOLDER
+python_environment() {
+  local packages=("${@:1:$#-1}") folder=${*: -1}
+  install_system_packages python3-venv
+  say "installing ${packages[*]} from PyPI into $folder"
+  python3 -m venv "$folder" && quietly "$folder/bin/pip" install --no-compile "${packages[@]}"
 }
 
 conda_client() { command -v micromamba || command -v mamba || command -v conda; }
