@@ -1,0 +1,23 @@
+# libFuzzer programs, which `run` builds and starts. Without the option only clang-tidy compiles them.
+option(LOCUS_BUILD_FUZZERS "Link the fuzzers, with clang and -fsanitize=fuzzer-no-link in the flags" OFF)
+
+# locus_add_fuzzer(NAME library...)
+function(locus_add_fuzzer name)
+  if(LOCUS_BUILD_FUZZERS)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+  endif()
+  locus_host_target(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE locus_program ${ARGN})
+endfunction()
+
+if(LOCUS_BUILD_LATTICE)
+  locus_add_fuzzer(gauge locus_gauge)
+endif()
+if(LOCUS_BUILD_TRIGGER)
+  foreach(name mdf menu odin)
+    locus_add_fuzzer(${name} locus::trigger)
+  endforeach()
+endif()
