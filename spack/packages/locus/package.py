@@ -10,7 +10,7 @@ class Locus(CMakePackage, CudaPackage, ROCmPackage):
     # The clone that holds this file. `package_attributes` in packages.yaml can name another.
     git = Path(__file__).resolve().parents[3].as_uri()
 
-    license("Apache-2.0")
+    license("Apache-2.0")  # type: ignore[call-arg]  # Spack's, not the built-in.
 
     version("main", branch="main")
 
