@@ -48,5 +48,5 @@ target_compile_definitions(locus_gauge_cli PRIVATE LOCUS_VERSION="${PROJECT_VERS
 target_compile_options(locus_gauge_cli PRIVATE -O0)
 
 add_executable(locus-lattice $<TARGET_OBJECTS:locus_gauge_cli>)
-target_link_libraries(locus-lattice PRIVATE locus_gauge locus_program)
+target_link_libraries(locus-lattice PRIVATE locus_gauge locus_program CLI11::CLI11)
 install(TARGETS locus-lattice)

@@ -47,7 +47,7 @@ class Locus(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("tomlplusplus@3.3:")
 
     depends_on("mpi", when="+mpi")
-    depends_on("root@6.38:", when="+root")
+    depends_on("root@6.38: cxxstd=20", when="+root")
     # locus writes Parquet with zstd, and meets the other codecs in users' files.
     depends_on("arrow@18: +shared +ipc +parquet +zstd +snappy +lz4 +zlib", when="+arrow")
 
