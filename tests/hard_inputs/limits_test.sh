@@ -3,10 +3,10 @@
 # in little time and memory.
 set -euo pipefail
 program=("$1")
-lattice=$2
+lattice=$2 kilobytes=$3
 # shellcheck source=tests/command_line.sh
 source "$(dirname "$0")/../command_line.sh"
-ulimit -S -v "$3" -t 30
+ulimit -S -v "$kilobytes" -t 30
 
 # repeat COUNT TEXT: in each copy, & is its number and @ the number before.
 repeat() {
@@ -50,10 +50,6 @@ line "when = '$(repeat 32 'sum(v&.x * v@.x * v1.x + ' | sed 's/v0/v1/')1$(seq -f
 refused "line 'L': entry 0 of events.jsonl has 1e+10 candidates or more"
 line "when = '$(repeat 201 '(')x$(repeat 201 ')')'" >menu.toml
 refused 'nested more than 200 deep'
-line "when = '$(repeat 500000 'x or ')x'" >menu.toml
-refused 'more than 1000000 names, numbers and signs'
-line "when = '$(repeat 15000 'sin(x + &) < 2 and any(p.x < & for p in P) and ')x'" >menu.toml
-runs '"passed":1,'
 { repeat 200000 'a.' && echo 'a = 1'; } >menu.toml
 refused 'menu.toml:1:32: a key has more than 16 parts'
 line "when = '''$(repeat 20 '1.0 < ')x''' # $(repeat 20 .)" "cut = \"\"\"x # '\\\"\"\"$(repeat 20 .)\"\"\"\"" >menu.toml
@@ -65,11 +61,18 @@ runs '"passed":1,'
 refused 'the expression has more than 100000 operations'
 { printf '[[object]]\nname = "o0"\nfor = "p in P"\n' && repeat 1000 '[[object]]\nname = "o&"\nfor = "p in o@"\n' && line; } >menu.toml
 refused "object 'o1000': more than 1000 [[object]]s are each made from the last"
-{ repeat 60000 '[[object]]\nname = "o&"\nfor = "p in P"\ncut = "p.x < &"\n' && line 'for = "p in o2"'; } >menu.toml
-runs '"passed":1,"candidates":2,'
 { printf '[input]\ngood_lumi = "lumi.json"\n' && line; } >menu.toml
 repeat 101 '[[' >lumi.json
 refused 'lumi.json: its lists are nested more than 100 deep'
+# These test the time and the memory alone.
+if [[ $kilobytes != unlimited ]]; then
+  line "when = '$(repeat 500000 'x or ')x'" >menu.toml
+  refused 'more than 1000000 names, numbers and signs'
+  line "when = '$(repeat 15000 'sin(x + &) < 2 and any(p.x < & for p in P) and ')x'" >menu.toml
+  runs '"passed":1,'
+  { repeat 60000 '[[object]]\nname = "o&"\nfor = "p in P"\ncut = "p.x < &"\n' && line 'for = "p in o2"'; } >menu.toml
+  runs '"passed":1,"candidates":2,'
+fi
 truncate -s 4G menu.toml
 refused 'menu.toml: cannot read the menu: it is larger than 16 MiB'
 
