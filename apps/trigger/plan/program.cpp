@@ -7,6 +7,8 @@
 
 #include <locus/trigger/error.hpp>
 
+#include <fmt/core.h>
+
 #include <memory>
 #include <stdexcept>
 #include <utility>
@@ -126,7 +128,7 @@ void refuse_output(std::vector<MenuDefinition> const& menus, std::size_t output,
     for (MenuDefinition const& menu : menus) {
       if (output < (menu.*outputs).size()) {
         Text const& name = (menu.*outputs)[output].name;
-        menu.source.fail(name.position, kind + " '" + name.value + "': " + cause);
+        menu.source.fail(name.position, fmt::format("{} '{}': {}", kind, name.value, cause));
       }
       output -= (menu.*outputs).size();
     }
