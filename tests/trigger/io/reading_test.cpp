@@ -48,14 +48,16 @@ class Reading : public FileTest {
 
 TEST_F(Reading, NamesTheFileAndTheCause) {
   ::mkfifo(path("pipe").c_str(), 0600);
-  Kinds const causes{{path("none"), "No such file"},
-                     {path(""), "is a folder"},
-                     {path("pipe"), "is a pipe"},
-                     {save("empty", ""), "the file is empty"},
-                     {save("blank", "\n\r\n"), "the file is empty"},
-                     {save("array", "[{\"x\": 1}]"), "is a JSON array"},
-                     {save("wide", "\xff\xfe{"), "is UTF-16"},
-                     {save("table", "x,y\n1,2\n"), "is not a ROOT, Parquet"}};
+  Kinds const causes{
+      {path("none"), "No such file"},
+      {path(""), "is a folder"},
+      {path("pipe"), "is a pipe"},
+      {save("empty", ""), "the file is empty"},
+      {save("blank", "\n\r\n"), "the file is empty"},
+      {save("array", "[{\"x\": 1}]"), "is a JSON array"},
+      {save("record", R"({"locus":"cut)"), "line 1, column 14: the line ends inside the event"},
+      {save("wide", "\xff\xfe{"), "is UTF-16"},
+      {save("table", "x,y\n1,2\n"), "is not a ROOT, Parquet"}};
   for (auto const& cause : causes)
     EXPECT_ERROR(open_event_file(cause.first), cause.first + ": " + cause.second);
 }

@@ -116,8 +116,10 @@ std::string record_in(char const* line) {
   } found;
   std::string const start = fmt::format(R"({{"{}":")", record_key);
   if (!std::string_view(line).starts_with(start)) return {};
-  rapidjson::StringStream string(line + start.size() - 1);
-  rapidjson::Reader().Parse<rapidjson::kParseStopWhenDoneFlag>(string, found);
+  // In place, since RapidJSON's own buffer begins with arithmetic on a null pointer.
+  std::string rest = line + start.size() - 1;
+  rapidjson::InsituStringStream string(rest.data());
+  rapidjson::Reader().Parse<rapidjson::kParseInsituFlag | rapidjson::kParseStopWhenDoneFlag>(string, found);
   return found.text;
 }
 
