@@ -24,7 +24,8 @@ std::vector<bool> lines_that_use(std::string const& constant, MenuDefinition con
   both.back().constants.erase(constant);
   Selection const selection = bind_menus(both);
   if (selection.values[0].expr != selection.values[1].expr)
-    throw Error(
+    menu.source.fail(
+        both.front().values.front().position,
         fmt::format("scan of {}: the weight depends on it; make a run with --set for each value", constant));
   std::vector<bool> uses;
   for (std::size_t line = 0; line < menu.lines.size(); ++line) {

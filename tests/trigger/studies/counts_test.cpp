@@ -135,7 +135,7 @@ TEST_F(Studies, WrongStudiesAreRefused) {
   EXPECT_THAT(refusal("scan = [{constant = 'PT', values = [1], budget = 5}]"),
               HasSubstr("needs --input-rate"));
   EXPECT_THAT(refusal("input = {weight = 'w * PT'}", {0, {parse_scan("PT=1,2")}}),
-              HasSubstr("the weight depends on it"));
+              testing::ContainsRegex(":[0-9]+:[0-9]+: scan of .*: the weight depends on it"));
   EXPECT_THAT(refusal("", {0, {parse_scan("UNUSED=1,2")}}), HasSubstr("no line's decision"));
   EXPECT_THAT(refusal("", {0, {}, Budget{0.1, true}}), HasSubstr("a budget needs a scan"));
 }
