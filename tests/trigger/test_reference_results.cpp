@@ -2,9 +2,8 @@
 
 #include "menu/scaler.hpp"
 #include "reference_data.hpp"
+#include "trigger/formats.hpp"
 #include "trigger/harness.hpp"
-
-#include <locus/trigger/event_writer.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -23,11 +22,6 @@ std::string const dimuon_rntuple = dimuon_2012 + "_rntuple_v1-0-0-0";
 struct Case {
   std::string menu, expected, file;
 };
-
-bool has_format(std::string const& name) {
-  std::vector<std::string> const formats = writable_formats();
-  return std::count(formats.begin(), formats.end(), name) > 0;
-}
 
 std::vector<Case> cases() {
   std::vector<Case> all;

@@ -1,6 +1,7 @@
 // The ODIN bank and the scalers against LHCb's vectors, and the ADL queries against plain loops.
 
 #include "reference_data.hpp"
+#include "trigger/formats.hpp"
 #include "trigger/language/evaluate.hpp"
 
 #include <locus/trigger/memory_events.hpp>
@@ -211,9 +212,13 @@ TEST(AdlMenu, FillsWhatPlainLoopsFill) {
   double const ranges[9][2] = {{0, 200}, {15, 60}, {15, 60},  {0, 200}, {0, 200},
                                {15, 40}, {0, 1},   {15, 200}, {0, 200}};
   std::vector<std::size_t> filled(9);
-  for (char const* name :
-       {"nanoAOD_2015_CMS_Open_Data_ttbar.root", "overlay3_1000.root", "overlay3_1000.parquet",
-        "cmsopendata2015_ttbar_19980_NANOAOD_RNTupleImporter_rntuple_v1-0-0-1.root"}) {
+  std::vector<std::string> names;
+  if (has_format("ttree"))
+    names = {"nanoAOD_2015_CMS_Open_Data_ttbar.root", "overlay3_1000.root",
+             "cmsopendata2015_ttbar_19980_NANOAOD_RNTupleImporter_rntuple_v1-0-0-1.root"};
+  if (has_format("parquet")) names.emplace_back("overlay3_1000.parquet");
+  if (names.empty()) GTEST_SKIP() << "the real events need ROOT or Arrow";
+  for (std::string const& name : names) {
     Input const input{name, open_event_file(reference_file("trigger/data/") + name)};
     std::vector<Particles> jets, leptons;
     add_particles(input, "Jet", "btagCSVV2", 0, jets);
