@@ -74,9 +74,9 @@ TEST(Sites, ListOneParityInOrderWhateverTheExtents) {
         if (has_parity(site, parity)) expected.push_back(site);
       }
       Sites<4> const sites(region, parity);
-      std::vector<Coordinates<4>> by_number;
+      std::vector<Coordinates<4>> by_number(sites.size());
       std::vector<Coordinates<4>> by_row;
-      for (std::int64_t k = 0; k < sites.size(); ++k) by_number.push_back(sites(k));
+      for (std::int64_t k = 0; k < sites.size(); ++k) by_number[k] = sites(k);
       for (auto row : {sites.rows(0, sites.size() / 3), sites.rows(sites.size() / 3, sites.size())}) {
         for (; row.count > 0; sites.next(row)) {
           for (std::int64_t k = 0; k < row.count; ++k)

@@ -164,9 +164,9 @@ TEST_F(GaugeCheck, FindsAndDrawsAnInstanton) {
 
 TEST_F(GaugeCheck, AnEnsembleHasARowPerFileAndMarksWhatStandsOut) {
   gauge::Header const header = header_of({{4, 4, 4, 4}});
-  std::vector<std::string> files;
-  for (unsigned seed = 0; seed < 12; ++seed)
-    files.push_back(generated(std::to_string(seed), header, {seed, seed == 3 ? 0.3 : 0.2, 0, {}}));
+  std::vector<std::string> files(12);
+  for (unsigned seed = 0; seed < files.size(); ++seed)
+    files[seed] = generated(std::to_string(seed), header, {seed, seed == 3 ? 0.3 : 0.2, 0, {}});
   files.push_back(generated("copy", header, {5, 0.2, 0, {}}));
   files.push_back(generated("longer", header_of({{4, 4, 4, 6}})));
   files.push_back(generated("narrow", header_of(header.dims, Format::milc, {32}), {99, 0.2, 0, {}}));

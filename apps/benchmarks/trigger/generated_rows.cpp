@@ -71,9 +71,9 @@ std::int64_t heavy_quadruplets(std::vector<FourVector> const& jets) {
 }
 
 Race one_event_of_200_jets() {
-  std::vector<FourVector> jets;
+  std::vector<FourVector> jets(200);
   for (int k = 0; k < 200; ++k)
-    jets.push_back({60 * std::cos(k), 60 * std::sin(k), 90 * std::sin(k * k), 110.0 + k % 50});
+    jets[k] = {60 * std::cos(k), 60 * std::sin(k), 90 * std::sin(k * k), 110.0 + k % 50};
   MemoryEvents event(1);
   for (auto const& [name, part] :
        {std::pair("Jet_px", &FourVector::px), std::pair("Jet_py", &FourVector::py),

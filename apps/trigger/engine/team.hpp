@@ -105,7 +105,7 @@ class Team {
       Row const owner = owners[i];
       if (!is_sequential && i > 0 && owners[i - 1] == owner) return;
       T total = combine(totals[owner], items[i]);
-      while (!is_sequential && ++i < rows && owners[i] == owner) total = combine(total, items[i]);
+      for (++i; !is_sequential && i < rows && owners[i] == owner; ++i) total = combine(total, items[i]);
       totals[owner] = total;
     });
   }

@@ -43,7 +43,7 @@ RoutingPatterns read_routing_bits(TomlReader& menu) {
     if (pattern.size() > longest_pattern)
       menu.fail(node.source(), fmt::format("the pattern is longer than {} bytes", longest_pattern));
     try {
-      std::regex const checked(pattern);
+      [[maybe_unused]] std::regex const checked(pattern);
     } catch (std::regex_error const& error) {
       menu.fail(node.source(), fmt::format("this is not a regular expression: {}", error.what()));
     }

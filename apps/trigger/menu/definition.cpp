@@ -200,9 +200,8 @@ void set_constant(MenuDefinition& menu, std::string const& assignment) {
 
   auto const constant = menu.constants.find(name);
   if (constant == menu.constants.end()) {
-    std::vector<std::string> known;
-    for (auto const& entry : menu.constants) known.push_back(entry.first);
-    throw refuse(fmt::format("{} has no constant '{}'{}", menu.source.name(), name, suggestion(name, known)));
+    throw refuse(
+        fmt::format("{} has no constant '{}'{}", menu.source.name(), name, suggestion(name, menu.constants)));
   }
 
   std::string const bad_value = "the value must be written as in TOML: 20, 0.5, 1e-3, inf, true or false";

@@ -41,6 +41,7 @@ void Checker::wrong_kind(Token const& name, std::string const& wanted) const {
         fmt::format("a function: write {}({})", text, fmt::join(found->second.written->parameters, ", ")));
 
   std::vector<std::string> known;
+  known.reserve(scope_->bindings.size());
   for (Scope::Binding const& binding : scope_->bindings) known.push_back(binding.name);
   for (auto const& entry : definitions_) known.push_back(entry.first);
   for (auto const& entry : constants_) known.push_back(entry.first);

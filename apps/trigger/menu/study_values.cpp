@@ -114,10 +114,8 @@ Scan checked_scan(Scan scan, MenuDefinition const& menu) {
     return Error(fmt::format("scan of {}: {}", scan.constant, cause));
   };
   if (menu.constants.count(scan.constant) == 0) {
-    std::vector<std::string> known;
-    for (auto const& entry : menu.constants) known.push_back(entry.first);
-    throw refuse(
-        fmt::format("{} has no such constant{}", menu.source.name(), suggestion(scan.constant, known)));
+    throw refuse(fmt::format("{} has no such constant{}", menu.source.name(),
+                             suggestion(scan.constant, menu.constants)));
   }
   if (scan.values.empty() || scan.values.size() > most_scan_values)
     throw refuse(fmt::format("it must have from 1 to {} values", most_scan_values));

@@ -61,7 +61,8 @@ void Columns::widen(Batch& batch) const {
     if (column.type == schema[i].type) continue;
     io::with_type(column.type, [&](auto zero) {
       auto const* const first = column.values.data<decltype(zero)>();
-      numbers.assign(first, first + column.values.bytes() / sizeof zero);
+      std::size_t const count = column.values.bytes() / sizeof zero;
+      numbers.assign(first, first + count);
     });
     io::with_type(column.type = schema[i].type, [&](auto zero) {
       std::copy(numbers.begin(), numbers.end(), column.values.resize<decltype(zero)>(numbers.size()));

@@ -54,6 +54,7 @@ Study::Study(MenuDefinition menu, std::vector<Input> const& inputs, SelectOption
   for (StreamDefinition const& stream : menu.studies.streams) {
     StreamResult& result = result_.streams.emplace_back(StreamResult{stream.name, {}});
     std::vector<int> lines;
+    lines.reserve(stream.lines.size());
     for (Text const& line : stream.lines) lines.push_back(numbers.at(result.lines.emplace_back(line.value)));
     streams_.push_back(tallies_.of_unions({}, {lines}));
   }

@@ -76,6 +76,7 @@ class Hlt1 : public FileTest {
     EXPECT_EQ(result.lines.at(0).name, "Hlt1SingleCaloCluster");
     for (auto const& line : result.lines) {
       std::vector<std::int64_t> passed;
+      passed.reserve(line.best.size());
       for (auto const& best : line.best) passed.push_back(best.position);
       EXPECT_EQ(passed, events[line.name]) << line.name;
       EXPECT_EQ(line.candidates, candidates[line.name]) << line.name;

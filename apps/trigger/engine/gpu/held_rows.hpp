@@ -206,7 +206,8 @@ class HeldRows {
   KOKKOS_FORCEINLINE_FUNCTION void test_change(Instruction const& step) {
     Rows own{}, before{};
     each_present([&, rows = memory_.at<Row>(step.in[0]) + first_](int k) {
-      own[k] = rows[k * lanes], before[k] = rows[k * lanes - 1];
+      Row const row = k * lanes;
+      own[k] = rows[row], before[k] = rows[row - 1];
     });
     holds_ = first_ == 0 ? 1 : 0;
     each_held([&](int k) { holds_ |= (own[k] != before[k] ? 1U : 0U) << k, words_[k] = {}; });

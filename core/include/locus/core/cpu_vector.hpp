@@ -130,7 +130,7 @@ struct CpuVector {
                                                    [[maybe_unused]] Values const& a,
                                                    [[maybe_unused]] Values const& b) {
 #if LOCUS_X86
-    if constexpr (sizeof(T) == 4) {
+    if constexpr (sizeof(T) == 4) {  // NOLINT(bugprone-branch-clone): it cannot read assembly
       asm("vcmpunordps {%2, %1, %0|%0, %1, %2}" : "=x"(mask) : "x"(a), "x"(b));
     } else {
       asm("vcmpunordpd {%2, %1, %0|%0, %1, %2}" : "=x"(mask) : "x"(a), "x"(b));

@@ -87,8 +87,8 @@ using ArrayBody = std::conditional_t<is_host_space<ExecutionSpace>, CpuArrayBody
 /// Calls `function(workload, body)` with the body that adds `values` on `ExecutionSpace`.
 template <class ExecutionSpace, class Partial, class Values, class Adder, class Function>
 decltype(auto) with_array_body(Values const& values, Adder const& adder, Function const& function) {
-  return with_kernel_array<ExecutionSpace>(values, [&](auto const array) {
-    using Array = std::remove_const_t<decltype(array)>;
+  return with_kernel_array<ExecutionSpace>(values, [&](auto const& array) {
+    using Array = std::decay_t<decltype(array)>;
     return function(workload_of(array), ArrayBody<ExecutionSpace, Partial, Array, Adder>{array, adder});
   });
 }
