@@ -32,6 +32,11 @@ function(locus_host_target target)
   endif()
 endfunction()
 
+# locus_optimise_lightly(TARGET file...): for code that runs so seldom that optimising takes longer than it saves.
+function(locus_optimise_lightly target)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endfunction()
+
 # locus_export(TARGET NAME [EXPORT set])
 # Gives a library its include/ folder and installs both, as locus::<name>.
 function(locus_export target name)

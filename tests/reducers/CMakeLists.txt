@@ -6,7 +6,7 @@ locus_host_target(search_reference)
 locus_add_test(reductions_test SOURCES reducers_test.cpp minloc_test.cpp field_test.cpp segmented_test.cpp top_k_test.cpp
   LIBRARIES locus::locus search_reference)
 locus_add_test(arrays_test SOURCES arrays_test.cpp LIBRARIES locus::locus)
-target_compile_options(arrays_test PRIVATE -O1)  # It has many small kernels to compile.
+locus_optimise_lightly(arrays_test arrays_test.cpp)
 locus_add_test(sums_test SOURCES sums_test.cpp LIBRARIES locus::locus)
 
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)

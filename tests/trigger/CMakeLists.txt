@@ -16,7 +16,7 @@ locus_trigger_client(trigger_test_code
   test_reference_results.cpp)
 target_include_directories(trigger_test_code PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(trigger_test_code PRIVATE GTest::gmock nlohmann_json::nlohmann_json)
-target_compile_options(trigger_test_code PRIVATE -O1)
+target_compile_options(trigger_test_code PRIVATE -O0)
 locus_add_test(test_trigger SOURCES $<TARGET_OBJECTS:trigger_test_code> LIBRARIES trigger_harness locus::trigger)
 
 # The same tests with the instructions that a GPU runs: this engine is linked in place of the library's.
@@ -24,7 +24,8 @@ if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
   add_library(trigger_gpu_instructions OBJECT ${PROJECT_SOURCE_DIR}/apps/trigger/engine/selector.cpp)
   target_link_libraries(trigger_gpu_instructions PRIVATE locus::trigger)
   target_compile_definitions(trigger_gpu_instructions PRIVATE LOCUS_TRIGGER_VECTOR_INSTRUCTIONS=false)
-  target_compile_options(trigger_gpu_instructions PRIVATE $<TARGET_PROPERTY:locus_trigger,COMPILE_OPTIONS> -O1)
+  target_compile_options(trigger_gpu_instructions PRIVATE $<TARGET_PROPERTY:locus_trigger,COMPILE_OPTIONS>
+    $<$<CONFIG:Release>:-O1>)
   set_target_properties(trigger_gpu_instructions PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   locus_add_test(test_trigger_as_gpu
     SOURCES $<TARGET_OBJECTS:trigger_test_code> $<TARGET_OBJECTS:language_test_code>

@@ -1,5 +1,6 @@
 #include "engine/gauge_field.hpp"
 
+#include <locus/core/host_threads.hpp>
 #include <locus/field.hpp>
 #include <locus/minloc.hpp>
 #include <locus/sum.hpp>
@@ -215,28 +216,16 @@ Sections GaugeField::sections(Spot const& through) const { return state_->sectio
 
 Checksums read_on_all_threads(Header const& header, ReadLinks const& read, std::int64_t first,
                               std::int64_t count, char* bytes) {
-  using Host = Kokkos::DefaultHostExecutionSpace;
-  Host const host;
-  LaunchShape const pieces = launch_shape(count, 1, host.concurrency());
+  LaunchShape const pieces = launch_shape(count, 1, Kokkos::DefaultHostExecutionSpace().concurrency());
   std::vector<Checksums> sums(pieces.teams);
-  std::vector<std::exception_ptr> errors(pieces.teams);
-  Kokkos::parallel_for(
-      "locus::gauge::read", Kokkos::RangePolicy<Host>(host, 0, pieces.teams).set_chunk_size(1), [&](int k) {
-        ItemRange const piece = pieces.share(k);
-        char* const place = bytes + piece.begin * header.storage.site_bytes();
-        try {
-          read(first + piece.begin, piece.end - piece.begin, place);
-          sums[k] = checksums_of(header, first + piece.begin, piece.end - piece.begin, place);
-        } catch (...) {
-          errors[k] = std::current_exception();
-        }
-      });
-  host.fence();
+  detail::on_host_threads("locus::gauge::read", pieces.teams, [&](int k) {
+    ItemRange const piece = pieces.share(k);
+    char* const place = bytes + piece.begin * header.storage.site_bytes();
+    read(first + piece.begin, piece.end - piece.begin, place);
+    sums[k] = checksums_of(header, first + piece.begin, piece.end - piece.begin, place);
+  });
   Checksums total{};
-  for (int k = 0; k < pieces.teams; ++k) {
-    if (errors[k]) std::rethrow_exception(errors[k]);
-    total = join_checksums(header.format, total, sums[k]);
-  }
+  for (Checksums const& sum : sums) total = join_checksums(header.format, total, sum);
   return total;
 }
 

@@ -2,6 +2,8 @@
 
 // Each format's reader and writer, and what they share.
 
+#include <locus/app/trimmed.hpp>
+
 #include <string_view>
 
 #include "formats/header.hpp"
@@ -10,6 +12,7 @@ namespace locus::gauge {
 
 using app::Failure;
 using app::InputFile;
+using app::trimmed;
 
 /// The most text in a NERSC header, or in a LIME record that is read.
 inline constexpr std::int64_t max_text_bytes = 1 << 20;
@@ -32,8 +35,6 @@ Frame openqcd_frame(Header const& header);
 
 /// Throws a Failure unless the links of `header` take exactly the `found` bytes from `header.links_at`.
 void expect_link_bytes(Header const& header, std::int64_t found);
-
-std::string_view trimmed(std::string_view text);
 
 /// A piece of a header's text. Its conversions throw a Failure that names the place.
 struct Stated {

@@ -65,12 +65,6 @@ void expect_link_bytes(Header const& header, std::int64_t found) {
                                  : "the header is wrong, or this is not one SU(3) gauge field"));
 }
 
-std::string_view trimmed(std::string_view text) {
-  constexpr char const* blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
 std::int64_t Stated::integer() const {
   std::int64_t number = 0;
   if (!parse(text, "+", number)) refuse("a whole number");

@@ -1,8 +1,8 @@
 #include <locus/app/progress.hpp>
 #include "cli/commands.hpp"
 #include "lhcb/mdf_output.hpp"
-#include "output/clashes.hpp"
 #include "program/backend.hpp"
+#include "run/clashes.hpp"
 #include "run/ranks.hpp"
 
 #include <locus/trigger/error.hpp>

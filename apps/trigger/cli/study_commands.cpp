@@ -1,8 +1,8 @@
 #include "cli/study_commands.hpp"
 
-#include "output/clashes.hpp"
 #include "program/backend.hpp"
 #include "report/record.hpp"
+#include "run/clashes.hpp"
 #include "study/study.hpp"
 
 #include <locus/app/progress.hpp>

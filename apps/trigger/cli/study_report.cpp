@@ -1,6 +1,6 @@
 #include "cli/study_report.hpp"
 
-#include "output/clashes.hpp"
+#include "run/clashes.hpp"
 
 #include <locus/app/standard_output.hpp>
 #include <locus/trigger/error.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/mdf/record_builder.hpp"
-#include "lhcb/routing_bits.hpp"
+#include "menu/routing_bits.hpp"
 #include "output/output.hpp"
 
 namespace locus::trigger {

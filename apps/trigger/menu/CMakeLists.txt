@@ -21,6 +21,7 @@ target_sources(locus_trigger_host PRIVATE
   menu.cpp
   names.cpp
   odin.cpp
+  routing_bits.cpp
   scaler.cpp
   selection.cpp
   source.cpp
@@ -33,3 +34,4 @@ target_sources(locus_trigger_host PRIVATE
   toml_depth.cpp
   toml_reader.cpp
   values.cpp)
+locus_optimise_lightly(locus_trigger_host routing_bits.cpp)

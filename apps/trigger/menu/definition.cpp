@@ -1,8 +1,8 @@
 #include "menu/definition.hpp"
 
-#include "lhcb/routing_bits.hpp"
 #include "menu/binning.hpp"
 #include "menu/input_table.hpp"
+#include "menu/routing_bits.hpp"
 #include "menu/suggest.hpp"
 #include "menu/syntax.hpp"
 #include "menu/toml_reader.hpp"

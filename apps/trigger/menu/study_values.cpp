@@ -3,6 +3,7 @@
 #include "menu/definition.hpp"
 #include "menu/suggest.hpp"
 
+#include <locus/app/trimmed.hpp>
 #include <locus/trigger/error.hpp>
 
 #include <fmt/format.h>
@@ -17,10 +18,7 @@ namespace {
 
 constexpr std::size_t most_scan_values = 1000;
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
+using app::trimmed;
 
 // Takes a number off the front of `text`; NaN if there is none.
 double take_number(std::string_view& text) {

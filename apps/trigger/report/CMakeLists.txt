@@ -15,7 +15,5 @@ target_sources(locus_trigger_host PRIVATE
   record.cpp
   share.cpp
   table.cpp)
-
-# They run once, on few numbers, and compile a third quicker so.
-set_source_files_properties(figures.cpp grids.cpp html/curves.cpp html/overlap_matrix.cpp html/page.cpp
-  html/plot.cpp inquiry_tables.cpp TARGET_DIRECTORY locus_trigger_host PROPERTIES COMPILE_OPTIONS -O1)
+locus_optimise_lightly(locus_trigger_host figures.cpp grids.cpp html/curves.cpp html/overlap_matrix.cpp html/page.cpp
+  html/plot.cpp inquiry_tables.cpp)

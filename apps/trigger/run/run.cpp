@@ -2,7 +2,7 @@
 
 #include "engine/backend.hpp"
 #include "engine/select.hpp"
-#include "output/outputs.hpp"
+#include "run/outputs.hpp"
 #include "run/shares.hpp"
 #include "study/study.hpp"
 

@@ -14,7 +14,5 @@ target_sources(locus_trigger_driver PRIVATE
   steps.cpp
   study.cpp
   tallies.cpp)
-
-# They only prepare a pass, and compile quicker so.
-set_source_files_properties(cut_flows.cpp event_probe.cpp explain.cpp line_inquiry.cpp mentions.cpp operands.cpp
-  scans.cpp steps.cpp TARGET_DIRECTORY locus_trigger_driver PROPERTIES COMPILE_OPTIONS -O1)
+locus_optimise_lightly(locus_trigger_driver cut_flows.cpp event_probe.cpp explain.cpp line_inquiry.cpp mentions.cpp operands.cpp
+  scans.cpp steps.cpp)

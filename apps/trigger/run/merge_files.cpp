@@ -1,10 +1,10 @@
 #include "io/mdf/record.hpp"
 #include "io/seeking_reader.hpp"
 #include "output/branch_choice.hpp"
-#include "output/clashes.hpp"
 #include "output/decision_file.hpp"
 #include "output/record.hpp"
 #include "report/record.hpp"
+#include "run/clashes.hpp"
 
 #include <locus/trigger/error.hpp>
 

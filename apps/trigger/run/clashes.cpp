@@ -1,4 +1,4 @@
-#include "output/clashes.hpp"
+#include "run/clashes.hpp"
 
 #include "io/mdf/record.hpp"
 #include "lhcb/mdf_output.hpp"

@@ -1,13 +1,13 @@
-#include "output/outputs.hpp"
+#include "run/outputs.hpp"
 
 #include "io/mdf/record.hpp"
 #include "lhcb/mdf_output.hpp"
 #include "menu/suggest.hpp"
 #include "output/branch_choice.hpp"
-#include "output/clashes.hpp"
 #include "output/decision_file.hpp"
 #include "output/ordered_blocks.hpp"
 #include "output/packed_events.hpp"
+#include "run/clashes.hpp"
 #include "run/shares.hpp"
 
 #include <locus/trigger/error.hpp>

@@ -1,4 +1,4 @@
-#include "lhcb/routing_bits.hpp"
+#include "menu/routing_bits.hpp"
 
 #include "menu/toml_reader.hpp"
 
