@@ -16,7 +16,7 @@ struct Example {
   double value;
 };
 
-std::string const event =
+std::string const one_event =
     R"({"P_x": [3.0, -1.5, NaN], "P_n": [2, 0, 5], "E_x": [], "flag": true, "half": 0.5)";
 
 struct Outcome {
@@ -26,7 +26,7 @@ struct Outcome {
 
 // Each number in braces is given once as a literal, which the compiler folds, and once as a branch.
 Outcome evaluate(std::string expression, bool from_branches) {
-  std::string branches = event;
+  std::string branches = one_event;
   std::smatch number;
   for (int i = 0; std::regex_search(expression, number, std::regex("\\{([^}]*)\\}")); ++i) {
     std::string const name = "b" + std::to_string(i);

@@ -7,7 +7,7 @@
 namespace locus::trigger {
 namespace {
 
-constexpr Int most_objects = Int{1} << 29U;
+constexpr Int largest_collection = Int{1} << 29U;
 
 // The rows of the largest table that exists all at once, for some events of a batch.
 Int rows_of(Program const& program, LoadedBatch const& batch, Row first, Row events) {
@@ -54,7 +54,7 @@ Row cut(Program const& program, std::vector<LoadedBatch> const& batches, Row row
       chunk.first_position += chunk.events;
     }
   }
-  if (most_rows > most_objects) throw Error("an event has more than 2^29 objects in one collection");
+  if (most_rows > largest_collection) throw Error("an event has more than 2^29 objects in one collection");
   return static_cast<Row>(most_rows);
 }
 

@@ -6,7 +6,7 @@
 
 namespace locus::trigger {
 
-using Kind = Syntax::Kind;
+using Form = Syntax::Kind;
 
 Checker::Checker(Selection& selection, Branches& branches, MenuDefinition const& menu)
     : menu_(menu),
@@ -22,7 +22,7 @@ Checker::Checker(Selection& selection, Branches& branches, MenuDefinition const&
 }
 
 Expr Checker::condition(Syntax const& syntax) {
-  if (syntax.kind != Kind::logical || syntax.token.text != "and") return operators_.holds(value(syntax));
+  if (syntax.kind != Form::logical || syntax.token.text != "and") return operators_.holds(value(syntax));
   Expr all = graph_.integer(1);
   for (Syntax const& term : syntax.children) all = graph_.both(all, condition(term));
   return all;
@@ -33,27 +33,27 @@ Value Checker::value(Syntax const& syntax) {
   auto const deeper = descend(token);
   if (auto const substituted = substituted_value(syntax)) return *substituted;
   switch (syntax.kind) {
-    case Kind::literal: return literal(token, false);
-    case Kind::name: return named_value(token);
-    case Kind::attribute: return attribute(syntax);
-    case Kind::subscript:
+    case Form::literal: return literal(token, false);
+    case Form::name: return named_value(token);
+    case Form::attribute: return attribute(syntax);
+    case Form::subscript:
       element(syntax);
       throw ExpressionError(token.offset, "this is an object, not a number: name a field, as in Jet[0].pt");
-    case Kind::call: return call(syntax);
-    case Kind::unary: {
+    case Form::call: return call(syntax);
+    case Form::unary: {
       Syntax const& operand = syntax.children[0];
-      bool const negated_literal = token.text == "-" && operand.kind == Kind::literal;
+      bool const negated_literal = token.text == "-" && operand.kind == Form::literal;
       return operators_.unary(token, negated_literal ? literal(operand.token, true) : value(operand));
     }
-    case Kind::binary: {
+    case Form::binary: {
       Value const left = value(syntax.children[0]);
       return operators_.binary(token, left, value(syntax.children[1]));
     }
-    case Kind::comparison: return comparison(syntax);
-    case Kind::logical: return logical(syntax, 0, syntax.children.size());
-    case Kind::conditional: return conditional(syntax);
-    case Kind::loop:
-    case Kind::generator: break;
+    case Form::comparison: return comparison(syntax);
+    case Form::logical: return logical(syntax, 0, syntax.children.size());
+    case Form::conditional: return conditional(syntax);
+    case Form::loop:
+    case Form::generator: break;
   }
   throw ExpressionError(token.offset, "a generator must be the only argument of any, all, sum, min or max");
 }
@@ -84,7 +84,7 @@ Value Checker::comparison(Syntax const& chain) {
   for (std::size_t i = 1; i + 1 < chain.children.size(); ++i) {
     Syntax const& middle = chain.children[i];
     std::string_view const symbol = middle.token.text;
-    if (middle.kind == Kind::binary && !middle.bracketed && (symbol == "&" || symbol == "|" || symbol == "^"))
+    if (middle.kind == Form::binary && !middle.bracketed && (symbol == "&" || symbol == "|" || symbol == "^"))
       throw ExpressionError(
           middle.token.offset,
           fmt::format("'{}' binds tighter than the comparisons around it: write '{}' to join "

@@ -7,7 +7,7 @@
 namespace locus::trigger {
 namespace {
 
-using Origin = ObjectType::Kind;
+using Provenance = ObjectType::Kind;
 
 constexpr int longest_chain_of_objects = 1000;
 
@@ -21,7 +21,8 @@ TypedCollection Checker::file_collection(std::string const& prefix) {
   int const source = branches_.is_absent(prefix) ? -1 : branches_.use_collection(prefix);
   TypedCollection const bare{
       selection_.add({source}),
-      fields_.type({branches_.is_shapeless(prefix) ? Origin::shapeless : Origin::stored, prefix, source})};
+      fields_.type(
+          {branches_.is_shapeless(prefix) ? Provenance::shapeless : Provenance::stored, prefix, source})};
   // The fields are those of the [[object]], if one takes the name over.
   return announced_.count(prefix) > 0 ? bare : with_fields(prefix, bare);
 }
@@ -29,7 +30,7 @@ TypedCollection Checker::file_collection(std::string const& prefix) {
 TypedCollection Checker::merge(std::vector<TypedCollection> parts, std::size_t offset) {
   Collection merged{-1};
   for (TypedCollection const& part : parts) merged.parts.push_back(part.number);
-  return {selection_.add(merged), fields_.type({Origin::merged, {}, -1, std::move(parts)}, offset)};
+  return {selection_.add(merged), fields_.type({Provenance::merged, {}, -1, std::move(parts)}, offset)};
 }
 
 TypedCollection Checker::narrowed(Object const& variable, Expr cut, Expr key) {
@@ -45,8 +46,9 @@ TypedCollection Checker::with_fields(std::string const& name, TypedCollection ba
   auto const found = derived_.find(name);
   if (found == derived_.end()) return bare;
   DerivedFields const& fields = found->second;
-  return {bare.number,
-          fields_.type({Origin::derived, {}, -1, {}, bare.type, &fields, fields.list.size(), bare.number})};
+  return {
+      bare.number,
+      fields_.type({Provenance::derived, {}, -1, {}, bare.type, &fields, fields.list.size(), bare.number})};
 }
 
 void Checker::define_object(std::string const& name, Expr cut, Expr key) {

@@ -12,7 +12,7 @@ namespace locus::trigger {
 namespace {
 
 using Kind = Node::Kind;
-using Origin = ObjectType::Kind;
+using Provenance = ObjectType::Kind;
 
 Type type_of(Branch const& branch) {
   if (branch.is_untyped) return Type::unknown;
@@ -117,7 +117,7 @@ Value Fields::of_object(Object const& object, std::string const& name, std::func
 Value Fields::field(Object const& object, std::string const& name) {
   ObjectType const* type = object.type;
   // A field that corrects one of its name starts from the uncorrected one, whatever came in between.
-  if (type->kind == Origin::derived && type->visible < type->fields->list.size() &&
+  if (type->kind == Provenance::derived && type->visible < type->fields->list.size() &&
       type->fields->list[type->visible].definition->name.value == name)
     type = type->below;
   return of_object(object, name, [&] { return own({type, name}); });
@@ -130,11 +130,11 @@ Value Fields::four_vector(Object const& object) {
 Value Fields::own(Request const& request) {
   std::pair const key(request.type, request.name);
   if (auto const found = known_.find(key); found != known_.end()) return found->second;
-  Origin const kind = request.type->kind;
-  Value const value = kind == Origin::stored    ? stored(request)
-                      : kind == Origin::merged  ? merged(request)
-                      : kind == Origin::derived ? derived(request)
-                                                : unknown();
+  Provenance const kind = request.type->kind;
+  Value const value = kind == Provenance::stored    ? stored(request)
+                      : kind == Provenance::merged  ? merged(request)
+                      : kind == Provenance::derived ? derived(request)
+                                                    : unknown();
   known_.emplace(key, value);
   return value;
 }
@@ -160,7 +160,7 @@ Value Fields::merged(Request const& request) {
             ? operators_.constant(static_cast<Int>(choices.size()))
             : own({part.type, request.name == "origin_index" ? "index" : request.name, request.purpose});
     Expr const length = graph_.make({Kind::length, {}, part.number});
-    if (part.type->kind != Origin::shapeless || request.name == "origin")
+    if (part.type->kind != Provenance::shapeless || request.name == "origin")
       choices.emplace_back(graph_.apply(Op::int_less, place, length),
                            Value{value.type, placed(element, value.expr), placed(element, value.defined)});
     place = graph_.apply(Op::int_subtract, place, length);
@@ -189,8 +189,8 @@ Value Fields::derived(Request const& request) {
 }
 
 bool Fields::stores(ObjectType const& type, std::string const& name) const {
-  if (type.kind == Origin::derived) return type.defines(name) || stores(*type.below, name);
-  if (type.kind == Origin::stored) return branches_.supplies(type.prefix + '_' + name);
+  if (type.kind == Provenance::derived) return type.defines(name) || stores(*type.below, name);
+  if (type.kind == Provenance::stored) return branches_.supplies(type.prefix + '_' + name);
   return std::any_of(type.parts.begin(), type.parts.end(),
                      [&](TypedCollection const& part) { return stores(*part.type, name); });
 }
@@ -200,11 +200,11 @@ std::vector<std::string> Fields::names(ObjectType const& type) const {
   auto const add = [&](std::vector<std::string> const& more) {
     known.insert(known.end(), more.begin(), more.end());
   };
-  if (type.kind == Origin::stored) {
+  if (type.kind == Provenance::stored) {
     known = branches_.fields(type.prefix);
     add(kinematic_names());
     if (type.source >= 0) add({"index"});
-  } else if (type.kind == Origin::derived) {
+  } else if (type.kind == Provenance::derived) {
     known = names(*type.below);
     for (auto const& entry : type.fields->places) known.push_back(entry.first);
   } else {

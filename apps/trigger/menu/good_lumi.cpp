@@ -14,7 +14,7 @@ namespace locus::trigger {
 namespace {
 
 using nlohmann::json;
-using Range = GoodLumi::Range;
+using BlockRange = GoodLumi::Range;
 
 json parse(std::string const& text) {
   // The parser would keep only the last of two equal keys.
@@ -49,12 +49,12 @@ bool is_range(json const& range) {
          range[0].get<std::int64_t>() <= range[1].get<std::int64_t>();
 }
 
-std::vector<Range> joined(std::vector<Range> ranges) {
-  std::sort(ranges.begin(), ranges.end(), [](Range const& a, Range const& b) {
+std::vector<BlockRange> joined(std::vector<BlockRange> ranges) {
+  std::sort(ranges.begin(), ranges.end(), [](BlockRange const& a, BlockRange const& b) {
     return std::tie(a.run, a.first) < std::tie(b.run, b.first);
   });
-  std::vector<Range> apart;
-  for (Range const& range : ranges) {
+  std::vector<BlockRange> apart;
+  for (BlockRange const& range : ranges) {
     if (!apart.empty() && apart.back().run == range.run && range.first <= apart.back().last + 1)
       apart.back().last = std::max(apart.back().last, range.last);
     else
@@ -65,10 +65,10 @@ std::vector<Range> joined(std::vector<Range> ranges) {
 
 }  // namespace
 
-std::vector<Range> parse_lumi_ranges(std::string const& text) {
+std::vector<BlockRange> parse_lumi_ranges(std::string const& text) {
   json const runs = parse(text);
   if (!runs.is_object()) throw Error(R"(expected runs with their ranges, as in {"273158": [[1, 1279]]})");
-  std::vector<Range> ranges;
+  std::vector<BlockRange> ranges;
   for (auto entry = runs.begin(); entry != runs.end(); ++entry) {
     std::int64_t const run = run_named(entry.key());
     if (!entry->is_array() || !std::all_of(entry->begin(), entry->end(), is_range))
@@ -85,7 +85,7 @@ std::vector<Range> parse_lumi_ranges(std::string const& text) {
 std::string to_json(GoodLumi const& list) {
   std::string text;
   std::int64_t run = -1;
-  for (Range const& range : list.ranges) {
+  for (BlockRange const& range : list.ranges) {
     text += range.run == run ? "," : fmt::format("{}\"{}\":[", text.empty() ? "" : "],", range.run);
     text += fmt::format("[{},{}]", range.first, range.last);
     run = range.run;

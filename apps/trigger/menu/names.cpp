@@ -10,7 +10,7 @@
 
 namespace locus::trigger {
 
-using Kind = Syntax::Kind;
+using Form = Syntax::Kind;
 
 void Checker::wrong_kind(Token const& name, std::string const& wanted) const {
   std::string const text(name.text);
@@ -74,14 +74,14 @@ TypedCollection Checker::collection(Syntax const& syntax) {
   TypedCollection substituted{};
   if (substitute(syntax, [&](Syntax const& body) { substituted = collection(body); })) return substituted;
 
-  if (syntax.kind == Kind::call && token.text == "merge") {
+  if (syntax.kind == Form::call && token.text == "merge") {
     if (syntax.children.size() < 2) throw ExpressionError(token.offset, "merge takes 2 or more collections");
     std::vector<TypedCollection> parts;
     parts.reserve(syntax.children.size());
     for (Syntax const& part : syntax.children) parts.push_back(collection(part));
     return merge(std::move(parts), token.offset);
   }
-  if (syntax.kind != Kind::name)
+  if (syntax.kind != Form::name)
     throw ExpressionError(token.offset, "expected a collection's name, or merge(C, D)");
   std::string const name(token.text);
   if (auto const* local = scope_->find<TypedCollection>(name)) return *local;
@@ -96,10 +96,10 @@ TypedCollection Checker::collection(Syntax const& syntax) {
 Object Checker::object(Syntax const& syntax) {
   Token const& token = syntax.token;
   auto const deeper = descend(token);
-  if (syntax.kind == Kind::subscript) return element(syntax);
+  if (syntax.kind == Form::subscript) return element(syntax);
   Object found{nullptr, graph_.integer(1)};
   if (!substitute(syntax, [&](Syntax const& body) { found = object(body); })) {
-    if (syntax.kind != Kind::name)
+    if (syntax.kind != Form::name)
       throw ExpressionError(token.offset, "expected an object: a loop variable, Jet[0], or one such as MET");
     std::string const name(token.text);
     bool const is_taken = scope_->find(name) != nullptr || constants_.count(name) > 0 ||
@@ -125,7 +125,7 @@ Object Checker::element(Syntax const& syntax) {
   Value const index = value(written);
   if (index.type == Type::floating)
     throw ExpressionError(written.token.offset, "an index must be an int, not a float");
-  if (written.kind == Kind::unary && written.children[0].kind == Kind::literal && index.expr->value.bits < 0)
+  if (written.kind == Form::unary && written.children[0].kind == Form::literal && index.expr->value.bits < 0)
     throw ExpressionError(
         written.token.offset,
         fmt::format("negative indices do not count from the end: the last is {0}[len({0}) - 1]",

@@ -7,7 +7,7 @@
 
 namespace locus::trigger {
 
-using Kind = Syntax::Kind;
+using Form = Syntax::Kind;
 
 void Checker::define(NamedExpression const& definition) {
   if (!definition.parameters.empty() && is_function(definition.name.value))
@@ -77,8 +77,8 @@ void Checker::within(Scope& scope, std::function<void()> const& action) {
 
 // A function and a value may have one name, as `pt` does.
 Checker::Definition* Checker::definition_of(Syntax const& syntax) {
-  bool const is_call = syntax.kind == Kind::call;
-  if (!is_call && (syntax.kind != Kind::name || scope_->find(syntax.token.text) != nullptr)) return nullptr;
+  bool const is_call = syntax.kind == Form::call;
+  if (!is_call && (syntax.kind != Form::name || scope_->find(syntax.token.text) != nullptr)) return nullptr;
   auto const found = definitions_.find(syntax.token.text);
   return found != definitions_.end() && found->second.written->parameters.empty() != is_call ? &found->second
                                                                                              : nullptr;
@@ -86,7 +86,7 @@ Checker::Definition* Checker::definition_of(Syntax const& syntax) {
 
 bool Checker::substitute(Syntax const& syntax, Check const& check) {
   Token const& token = syntax.token;
-  if (auto const* bound = syntax.kind == Kind::name ? scope_->find<Argument>(token.text) : nullptr) {
+  if (auto const* bound = syntax.kind == Form::name ? scope_->find<Argument>(token.text) : nullptr) {
     Argument const argument = *bound;
     within(*argument.scope, [&] { check(*argument.syntax); });
     return true;
@@ -115,7 +115,7 @@ bool Checker::substitute(Syntax const& syntax, Check const& check) {
 std::optional<Value> Checker::substituted_value(Syntax const& syntax) {
   std::optional<Value> result;
   Check const evaluate = [&](Syntax const& body) { result = value(body); };
-  if (Definition* const definition = syntax.kind == Kind::name ? definition_of(syntax) : nullptr) {
+  if (Definition* const definition = syntax.kind == Form::name ? definition_of(syntax) : nullptr) {
     // It has one value in an event, so it is checked once, outside all loops.
     if (!definition->value) {
       Override const variables(variables_, 0);

@@ -11,7 +11,7 @@
 namespace locus::trigger {
 namespace {
 
-using Kind = Syntax::Kind;
+using Form = Syntax::Kind;
 
 // From the loosest to the tightest, as in Python. Other symbols have 0.
 int binding_of(Token const& token) {
@@ -25,7 +25,7 @@ int binding_of(Token const& token) {
 
 void adopt(Syntax& parent, Syntax child) {
   // The arguments of min and the links of a chain are combined one after another; and and or in halves.
-  bool const in_halves = parent.kind == Kind::logical;
+  bool const in_halves = parent.kind == Form::logical;
   parent.height = std::max(parent.height + (in_halves ? 0 : 1), child.height + 1);
   if (parent.height > max_height)
     throw ExpressionError(parent.token.offset, fmt::format("more than {} operations deep", max_height));
@@ -33,7 +33,7 @@ void adopt(Syntax& parent, Syntax child) {
 }
 
 template <class... Children>
-Syntax node(Kind kind, Token const& token, Children... children) {
+Syntax node(Form kind, Token const& token, Children... children) {
   Syntax parent{kind, token};
   (adopt(parent, std::move(children)), ...);
   return parent;
@@ -56,12 +56,12 @@ class Parser {
     Token const keyword = take();
     Syntax condition = disjunction();
     expect("else");
-    return node(Kind::conditional, keyword, std::move(condition), std::move(value),
+    return node(Form::conditional, keyword, std::move(condition), std::move(value),
                 nested(&Parser::expression));
   }
 
   Syntax loop() {
-    Syntax result{Kind::loop, peek()};
+    Syntax result{Form::loop, peek()};
     bool const bracketed = accept("(");
     do {
       result.tokens.push_back(name("a variable's name, as in 'm in Muon'"));
@@ -112,7 +112,7 @@ class Parser {
   Syntax logical(std::string_view keyword, Syntax (Parser::*operand)()) {
     Syntax first = (this->*operand)();
     if (!at({keyword})) return first;
-    Syntax result = node(Kind::logical, peek(), std::move(first));
+    Syntax result = node(Form::logical, peek(), std::move(first));
     while (accept(keyword)) adopt(result, (this->*operand)());
     return result;
   }
@@ -123,7 +123,7 @@ class Parser {
   Syntax negation() {
     if (!at({"not"})) return comparison();
     Token const keyword = take();
-    return node(Kind::unary, keyword, nested(&Parser::negation));
+    return node(Form::unary, keyword, nested(&Parser::negation));
   }
 
   Syntax comparison() {
@@ -134,7 +134,7 @@ class Parser {
     };
     Syntax first = arithmetic(1);
     if (!at_comparison()) return first;
-    Syntax chain = node(Kind::comparison, peek(), std::move(first));
+    Syntax chain = node(Form::comparison, peek(), std::move(first));
     while (at_comparison()) {
       chain.tokens.push_back(take());
       adopt(chain, arithmetic(1));
@@ -146,7 +146,7 @@ class Parser {
     Syntax left = factor();
     while (binding_of(peek()) >= loosest) {
       Token const symbol = take();
-      left = node(Kind::binary, symbol, std::move(left), arithmetic(binding_of(symbol) + 1));
+      left = node(Form::binary, symbol, std::move(left), arithmetic(binding_of(symbol) + 1));
     }
     return left;
   }
@@ -154,12 +154,12 @@ class Parser {
   Syntax factor() {
     if (at({"+", "-", "~"})) {
       Token const symbol = take();
-      return node(Kind::unary, symbol, nested(&Parser::factor));
+      return node(Form::unary, symbol, nested(&Parser::factor));
     }
     Syntax base = primary();
     if (!at({"**"})) return base;
     Token const symbol = take();
-    return node(Kind::binary, symbol, std::move(base), nested(&Parser::factor));
+    return node(Form::binary, symbol, std::move(base), nested(&Parser::factor));
   }
 
   Syntax primary() {
@@ -168,9 +168,9 @@ class Parser {
       if (at({"("})) fail("only a function can be called, by its bare name, as in abs(m.eta)");
       Token const symbol = take();
       if (symbol.text == ".") {
-        result = node(Kind::attribute, name("a field's name"), std::move(result));
+        result = node(Form::attribute, name("a field's name"), std::move(result));
       } else {
-        result = node(Kind::subscript, symbol, std::move(result), nested(&Parser::expression));
+        result = node(Form::subscript, symbol, std::move(result), nested(&Parser::expression));
         expect("]");
       }
     }
@@ -180,10 +180,10 @@ class Parser {
   Syntax atom() {
     if (peek().kind == Token::Kind::name) {
       Token const word = take();
-      return accept("(") ? call(word) : Syntax{Kind::name, word};
+      return accept("(") ? call(word) : Syntax{Form::name, word};
     }
     if ((peek().kind != Token::Kind::symbol && peek().kind != Token::Kind::end) || at({"True", "False"}))
-      return {Kind::literal, take()};
+      return {Form::literal, take()};
     if (!accept("(")) unexpected("a value");
     Syntax inner = nested(&Parser::expression_or_generator);
     expect(")");
@@ -192,7 +192,7 @@ class Parser {
   }
 
   Syntax call(Token const& function) {
-    Syntax result{Kind::call, function};
+    Syntax result{Form::call, function};
     while (!accept(")")) {
       adopt(result, nested(&Parser::expression_or_generator));
       if (!accept(",") && !at({")"})) unexpected("',' or ')'");
@@ -204,7 +204,7 @@ class Parser {
     Syntax value = expression();
     if (!at({"for"})) return value;
     Token const keyword = take();
-    Syntax result = node(Kind::generator, keyword, loop(), std::move(value));
+    Syntax result = node(Form::generator, keyword, loop(), std::move(value));
     if (accept("if")) adopt(result, disjunction());
     if (at({"if"})) fail("a generator has one 'if': join the conditions with 'and'");
     if (at({"for"})) fail("a generator has one 'for': write 'for a, b in product(C, D)', or nest generators");

@@ -7,16 +7,16 @@
 
 namespace locus::trigger {
 
-using Kind = Syntax::Kind;
+using Form = Syntax::Kind;
 
 std::vector<std::string> parse_head(std::string_view text) {
   try {
     Syntax const head = parse_expression(text);
-    if (head.kind != (head.children.empty() ? Kind::name : Kind::call)) return {};
+    if (head.kind != (head.children.empty() ? Form::name : Form::call)) return {};
     std::vector<std::string> words{std::string(head.token.text)};
     std::set<std::string_view> parameters;
     for (Syntax const& parameter : head.children) {
-      if (parameter.kind != Kind::name || !parameters.insert(parameter.token.text).second) return {};
+      if (parameter.kind != Form::name || !parameters.insert(parameter.token.text).second) return {};
       words.emplace_back(parameter.token.text);
     }
     return words;
@@ -27,7 +27,7 @@ std::vector<std::string> parse_head(std::string_view text) {
 
 std::vector<Span> conjunction_terms(std::string_view text) {
   Syntax const whole = parse_expression(text);
-  bool const splits = whole.kind == Kind::logical && whole.token.text == "and";
+  bool const splits = whole.kind == Form::logical && whole.token.text == "and";
   std::vector<Token> const tokens = tokenize(text);
   auto const step = [](Token const& token) { return token.text == "(" ? 1 : token.text == ")" ? -1 : 0; };
   // The brackets around it all are as many as are open at the outermost `and`.

@@ -10,7 +10,7 @@ namespace {
 
 using Kind = Node::Kind;
 
-constexpr int deepest_recursion = 4000;
+constexpr int deepest_lowering = 4000;
 
 Table const* nearest_at_depth(Table const* table, int depth) {
   while (table->depth > depth) table = table->parent;
@@ -118,8 +118,7 @@ Column Lowering::value(Expr expr, Table const* table) {
 }
 
 Lowering::Place Lowering::place(Expr expr, Table const* table) {
-  if (++recursion_ > deepest_recursion)
-    throw std::length_error("its expressions and objects nest too deeply");
+  if (++recursion_ > deepest_lowering) throw std::length_error("its expressions and objects nest too deeply");
   Place const found = remembered(places_, std::pair(expr, table), [&]() -> Place {
     if (expr->is_constant()) return {constant(expr->value, table), {}};
     if (is_per_object(expr)) return per_object(expr, table);

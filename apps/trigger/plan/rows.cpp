@@ -2,13 +2,13 @@
 
 namespace locus::trigger {
 
-using Kind = Table::Kind;
+using TableKind = Table::Kind;
 
 Column Rows::add(Instruction const& instruction, Table const* table, std::initializer_list<Operand> inputs,
                  Origin kind, int outputs) {
   if (table->is_whole_collection())
     offsets(table);
-  else if (table->kind != Kind::events)
+  else if (table->kind != TableKind::events)
     parent_rows(table);
   return dataflow_.add(instruction, table, inputs, {no_register, kind}, outputs);
 }
@@ -25,12 +25,12 @@ Column Rows::add_for(Table const* other, Opcode opcode, Table const* table,
 Column Rows::make(Table const* table) {
   Table const* const parent = table->parent;
   if (table->is_whole_collection()) return add_for(table, Opcode::owners, parent, {offsets(table)}, table);
-  if (table->kind == Kind::filter)
+  if (table->kind == TableKind::filter)
     return add_for(table, Opcode::filter, parent, {mask_(table->expr, parent)}, table);
-  if (table->kind == Kind::sorted)
+  if (table->kind == TableKind::sorted)
     return add_for(table, Opcode::sort, parent,
                    {value_(table->expr, parent), events(parent), offsets(parent)}, table, 2);
-  if (table->kind == Kind::winners) {
+  if (table->kind == TableKind::winners) {
     Column const heads = run_heads(table);
     if (table->expr == nullptr) return heads;
     return add_for(table, Opcode::best_rows, parent,
@@ -66,8 +66,9 @@ Column Rows::objects(Table const* table, Table const* expansion) {
 Column Rows::offsets(Table const* collection) {
   return remembered(offsets_, collection, [&] {
     Table const* const all = tables_.events();
-    if (collection->kind == Kind::file) return add_for(collection, Opcode::open_collection, all, {}, all);
-    if (collection->kind == Kind::merged)
+    if (collection->kind == TableKind::file)
+      return add_for(collection, Opcode::open_collection, all, {}, all);
+    if (collection->kind == TableKind::merged)
       return add_for(collection, Opcode::lay_out, all, {value_(collection->expr, all)}, all);
     return add_for(collection, Opcode::offsets, all, {events(collection)}, all);
   });
@@ -93,9 +94,9 @@ Column Rows::inherit(Column column, Table const* table) {
     for (; child->parent != column.table; child = child->parent) {
       Table const* const step = child->parent;
       bool const is_there = inherited_.count({column.id, step}) > 0;
-      bool const is_shared = table->kind != Kind::winners && child->kind == Kind::expand;
+      bool const is_shared = table->kind != TableKind::winners && child->kind == TableKind::expand;
       bool const is_row_of_object = column.kind == Origin::rows && step->loop == nullptr &&
-                                    table->loop == nullptr && table->kind != Kind::winners &&
+                                    table->loop == nullptr && table->kind != TableKind::winners &&
                                     step->depth == 1;
       if (is_there || is_shared || is_row_of_object) {
         Column const above = inherit(column, step);

@@ -8,9 +8,9 @@ namespace {
 
 using Point = Crossing::Point;
 
-constexpr double pion = 139.57018;
-constexpr double kaon = 493.677;
-constexpr double muon = 105.65837;
+constexpr double pion_mass = 139.57018;
+constexpr double kaon_mass = 493.677;
+constexpr double muon_mass = 105.65837;
 /// A product that leaves no track.
 constexpr double neutrino = 0;
 constexpr double calorimeter_z = 12650;
@@ -27,16 +27,17 @@ struct Signal {
   std::array<double, 2> products;
 };
 
-constexpr std::array signals{Signal{LhcbProcess::photon, 0.003F, 0, 0, 1500, {}},
-                             Signal{LhcbProcess::b_to_hadrons, 0.006F, 5279.7, 0.455F, 3000, {kaon, pion}},
-                             Signal{LhcbProcess::b_to_muon, 0.002F, 5279.4, 0.491F, 3000, {muon, neutrino}},
-                             Signal{LhcbProcess::w_to_muon, 0.001F, 80370, 0, 5000, {muon, neutrino}},
-                             Signal{LhcbProcess::kaon_to_muon, 0.001F, kaon, 20, 400, {muon, neutrino}},
-                             Signal{LhcbProcess::ks_to_pions, 0.004F, 497.611, 26.84F, 600, {pion, pion}},
-                             Signal{LhcbProcess::d_to_kaon_pion, 0.008F, 1864.83, 0.123F, 3500, {kaon, pion}},
-                             Signal{LhcbProcess::d_to_kaons, 0.003F, 1864.83, 0.123F, 3500, {kaon, kaon}},
-                             Signal{LhcbProcess::jpsi_to_muons, 0.003F, 3096.9, 0, 1500, {muon, muon}},
-                             Signal{LhcbProcess::light_to_muons, 0.002F, 800, 1, 1500, {muon, muon}}};
+constexpr std::array signals{
+    Signal{LhcbProcess::photon, 0.003F, 0, 0, 1500, {}},
+    Signal{LhcbProcess::b_to_hadrons, 0.006F, 5279.7, 0.455F, 3000, {kaon_mass, pion_mass}},
+    Signal{LhcbProcess::b_to_muon, 0.002F, 5279.4, 0.491F, 3000, {muon_mass, neutrino}},
+    Signal{LhcbProcess::w_to_muon, 0.001F, 80370, 0, 5000, {muon_mass, neutrino}},
+    Signal{LhcbProcess::kaon_to_muon, 0.001F, kaon_mass, 20, 400, {muon_mass, neutrino}},
+    Signal{LhcbProcess::ks_to_pions, 0.004F, 497.611, 26.84F, 600, {pion_mass, pion_mass}},
+    Signal{LhcbProcess::d_to_kaon_pion, 0.008F, 1864.83, 0.123F, 3500, {kaon_mass, pion_mass}},
+    Signal{LhcbProcess::d_to_kaons, 0.003F, 1864.83, 0.123F, 3500, {kaon_mass, kaon_mass}},
+    Signal{LhcbProcess::jpsi_to_muons, 0.003F, 3096.9, 0, 1500, {muon_mass, muon_mass}},
+    Signal{LhcbProcess::light_to_muons, 0.002F, 800, 1, 1500, {muon_mass, muon_mass}}};
 
 double transverse(Momentum const& p) { return std::sqrt(p.x * p.x + p.y * p.y); }
 
@@ -44,9 +45,9 @@ Point along(Point const& start, Momentum const& p, double scale) {
   return {start.x + scale * p.x, start.y + scale * p.y, start.z + scale * p.z};
 }
 
-class Simulation {
+class CrossingSimulation {
  public:
-  Simulation(Random& random, Crossing& crossing) : random_(random), crossing_(crossing) {}
+  CrossingSimulation(Random& random, Crossing& crossing) : random_(random), crossing_(crossing) {}
 
   void add_collisions(float busyness) {
     for (int count = 1 + random_.poisson(3 * busyness); count > 0; --count) {
@@ -65,7 +66,7 @@ class Simulation {
     for (int count = random_.poisson(5 * scale); count > 0; --count) {
       // A product of two draws gives the long tail that real spectra have.
       float const slope = random_.uniform(0.4F, 1.6F);
-      Momentum const p = forward(100 + random_.exponential(380 * slope), pion);
+      Momentum const p = forward(100 + random_.exponential(380 * slope), pion_mass);
       Point start = origin;
       if (random_.chance(0.01F)) start.x += random_.exponential(0.5F);
       add_track(start, p, random_.sign(), random_.chance(0.004F), false);
@@ -98,8 +99,8 @@ class Simulation {
     Point const end = along(crossing_.primary_vertices[0], parent, life / parent.mass);
     auto const [a, b] = decay(random_, parent, signal->products[0], signal->products[1]);
     int const charge = random_.sign();
-    bool const sees_a = add_track(end, a, charge, a.mass == muon, true);
-    bool const sees_b = b.mass != neutrino && add_track(end, b, -charge, b.mass == muon, true);
+    bool const sees_a = add_track(end, a, charge, a.mass == muon_mass, true);
+    bool const sees_b = b.mass != neutrino && add_track(end, b, -charge, b.mass == muon_mass, true);
     if (!sees_a || !sees_b) return;
     Crossing::Vertex& vertex = add_vertex(end, 0, 1, true);
     vertex.chi2 = random_.exponential(1.5F);
@@ -187,7 +188,7 @@ void simulate(Random& random, int beams, float busyness, Crossing& crossing) {
   crossing.tracks.clear();
   crossing.vertices.clear();
   crossing.clusters.clear();
-  Simulation simulation(random, crossing);
+  CrossingSimulation simulation(random, crossing);
   if (beams == 3) return simulation.add_collisions(busyness);
   // A lone beam may hit gas, which leaves too few tracks for a primary vertex.
   if (beams > 0 && random.chance(0.2F))

@@ -5,7 +5,7 @@ namespace locus::trigger::io {
 namespace {
 
 constexpr std::array<char const*, kinds> collection_names{"Muon", "Electron", "Photon", "Tau", "Jet"};
-constexpr std::array<char const*, kinds> counter_names{"nMuon", "nElectron", "nPhoton", "nTau", "nJet"};
+constexpr std::array<char const*, kinds> counter_of_kind{"nMuon", "nElectron", "nPhoton", "nTau", "nJet"};
 
 void record_event(std::int64_t entry, Collision const& collision, Random& random, Recorder& put) {
   put("run", static_cast<std::uint32_t>(1 + entry / 1'000'000));
@@ -17,7 +17,7 @@ void record_event(std::int64_t entry, Collision const& collision, Random& random
   put("MET_phi", rounded(std::atan2(collision.missing_py, collision.missing_px), 12));
   put("Flag_goodVertices", random.chance(0.995F));
   for (int kind = 0; kind < kinds; ++kind) {
-    put(counter_names[kind], static_cast<std::int32_t>(collision.particles[kind].size()));
+    put(counter_of_kind[kind], static_cast<std::int32_t>(collision.particles[kind].size()));
   }
 }
 

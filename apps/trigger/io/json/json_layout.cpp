@@ -107,7 +107,7 @@ class Survey {
 };
 
 /// The string with which locus begins a file's first line, if this is such a line.
-std::string record_in(char const* line) {
+std::string record_in_line(char const* line) {
   struct : rapidjson::BaseReaderHandler<> {
     std::string text;
     bool String(char const* first, rapidjson::SizeType size, bool /*copy*/) {
@@ -136,7 +136,7 @@ JsonLayout scan_json_lines(std::string const& path) {
       layout.cuts.push_back(events);
       layout.positions.push_back(position);
     }
-    if (events == 0) layout.record = record_in(lines.text());
+    if (events == 0) layout.record = record_in_line(lines.text());
     parser.parse(lines);
   }
   layout.cuts.push_back(events);
