@@ -18,8 +18,10 @@ set_up_cuda() {
   cmake_options+=(-DKokkosKernels_ROOT="$LOCUS_CACHE/kokkos-kernels-cuda")
 }
 
+HIP_PACKAGES=(hipcc libamdhip64-dev rocm-device-libs)
+
 set_up_hip() {
-  install_system_packages hipcc libamdhip64-dev rocm-device-libs
+  install_system_packages "${HIP_PACKAGES[@]}"
   # Without an architecture hipcc looks for a card.
   cmake_options=(-DCMAKE_CXX_COMPILER=hipcc -DCMAKE_CXX_FLAGS=--offload-arch=gfx908)
   cached kokkos-hip build_kokkos "${cmake_options[@]}" -DKokkos_ENABLE_HIP=ON -DKokkos_ARCH_VEGA908=ON

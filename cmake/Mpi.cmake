@@ -19,7 +19,8 @@ endif()
 # Lets Open MPI run in a container, and with more ranks than cores. Other MPIs ignore it.
 set(LOCUS_MPI_TEST_ENVIRONMENT OMP_PROC_BIND=false OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive)
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive
+  LSAN_OPTIONS=detect_leaks=0)  # Open MPI leaks, in plug-ins that it unloads before they can be named.
 
 # Sets `variable` to what starts a program on `ranks` ranks: nothing, without MPI.
 function(locus_launcher variable ranks)

@@ -72,7 +72,7 @@ configure() {
   find_kokkos
   find_file_formats
   # Forgetting where the packages were found lets a second run point elsewhere.
-  cmake -S "$LOCUS_SOURCE" --preset native --no-warn-unused-cli \
+  cmake -S "$LOCUS_SOURCE" --preset "${preset:-native}" --no-warn-unused-cli \
     -U Kokkos_DIR -U ROOT_DIR -U Arrow_DIR -U Parquet_DIR -U LOCUS_TRIGGER_DEFLATE \
     -U KokkosKernels_DIR -DKokkosKernels_ROOT="${KokkosKernels_ROOT:-}" \
     -DKokkos_ROOT="$Kokkos_ROOT" -DROOT_ROOT="$ROOT_ROOT" -DArrow_ROOT="$Arrow_ROOT" -DParquet_ROOT="$Arrow_ROOT" \

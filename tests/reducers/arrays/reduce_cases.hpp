@@ -27,6 +27,9 @@ TEST(Reduce, KeepsTheOrderOfAnOperatorThatDoesNotCommute) {
 
 TEST(Reduce, WorksInTheTypeOfTheInitialValue) {
   EXPECT_EQ(locus::reduce(Space(), ConstantArray<std::int8_t>(100, 100'001), std::int64_t{7}), 10'000'107);
+}
+
+TEST(Reduce, CountsPast2To32) {
   EXPECT_EQ(
       locus::reduce(Space(), ConstantArray<std::int8_t>(1, (std::int64_t{1} << 32) + 5), std::int64_t{0}),
       (std::int64_t{1} << 32) + 5);
