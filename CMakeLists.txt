@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(locus VERSION 0.1.0 DESCRIPTION "Where a field is extreme, and which events to keep" LANGUAGES CXX)
+project(locus VERSION 0.2.0 DESCRIPTION "Where a field is extreme, and which events to keep" LANGUAGES CXX)
 
 option(LOCUS_BUILD_TRIGGER "Build locus::trigger and locus-trigger" ${PROJECT_IS_TOP_LEVEL})
 option(LOCUS_BUILD_LATTICE "Build locus-lattice, the gauge checker" ${PROJECT_IS_TOP_LEVEL})
